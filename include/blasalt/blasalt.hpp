@@ -1,0 +1,9 @@
+// The whole C++ interface.
+#pragma once
+
+#include "blasalt/blas.hpp"      // IWYU pragma: export
+#include "blasalt/context.hpp"   // IWYU pragma: export
+#include "blasalt/error.hpp"     // IWYU pragma: export
+#include "blasalt/matrix.hpp"    // IWYU pragma: export
+#include "blasalt/multiply.hpp"  // IWYU pragma: export
+#include "blasalt/view.hpp"      // IWYU pragma: export
