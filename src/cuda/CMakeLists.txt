@@ -1,0 +1,5 @@
+add_library(blasalt_cuda STATIC absent.cpp)
+target_link_libraries(blasalt_cuda PRIVATE blasalt_internal)
+if(BLASALT_CUDA)
+  target_link_libraries(blasalt_cuda PRIVATE CudaRuntime::static nvidia::cutlass::cutlass)
+endif()
