@@ -29,6 +29,7 @@ target_compile_features(blasalt PUBLIC cxx_std_20)
 target_include_directories(blasalt PUBLIC include)
 target_link_libraries(blasalt PUBLIC CudaRuntime::headers PRIVATE blasalt_cuda ${CMAKE_DL_LIBS})
 
+add_subdirectory(src/cpu)
 add_subdirectory(src/cuda)
 add_subdirectory(src/cublas)
 
