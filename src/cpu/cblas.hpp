@@ -17,8 +17,8 @@ inline constexpr Index kLargestSize = std::numeric_limits<int>::max() / 2 + 1;
 
 /// A matrix as op(X), where X is column-major.
 struct Layout {
-  CBLAS_TRANSPOSE op;
-  blasint ld;
+  CBLAS_TRANSPOSE op = CblasNoTrans;
+  blasint ld = 1;
 };
 
 /// Nothing unless the matrix is column-major, with a leading dimension that OpenBLAS can take.

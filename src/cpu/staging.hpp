@@ -85,7 +85,7 @@ class Stage {
   }
 
   Scratch<Working<T>> scratch_;
-  Layout layout_{};  // of an operand that is not copied
+  Layout layout_;  // of an operand that is not copied
   bool by_rows_ = false;
 };
 
