@@ -50,5 +50,8 @@ if(BLASALT_TESTS)
 endif()
 
 if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(bench)
+  add_subdirectory(cli)
+  add_subdirectory(examples)
   include(Lint)
 endif()

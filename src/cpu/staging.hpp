@@ -25,8 +25,8 @@ enum class Role : std::uint8_t { Input, Output };
 
 /// Whether the operand must be copied, for its type or its strides. An output cannot be transposed.
 inline bool needs_copy(const detail::Operand& operand, Role role) {
-  return operand.type == ElementType::Float16 || !(role == Role::Input ? layout_of(operand).has_value()
-                                                                       : leading_dimension(operand).has_value());
+  return operand.type == ElementType::Float16 ||
+         !(role == Role::Input ? layout_of(operand).has_value() : leading_dimension(operand).has_value());
 }
 
 /// Serves one block of an operand at a time. It takes all its memory when it is made, and may throw only then.
