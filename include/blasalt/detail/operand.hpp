@@ -62,9 +62,9 @@ struct Operand {
     return result;
   }
 
-  /// The address of entry (0, 0) of matrix `index`. A pointer array must be on the host.
+  /// The address of entry (0, 0) of matrix `index`. This reads a pointer array, so call it where that lives.
   template <class T>
-  [[nodiscard]] T* origin(Index index = 0) const {
+  [[nodiscard]] constexpr T* origin(Index index = 0) const {
     const Index step = index * batch_stride;
     return (indirect ? static_cast<T* const*>(data)[step] : static_cast<T*>(data) + step) + offset;
   }

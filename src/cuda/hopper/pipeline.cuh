@@ -1,0 +1,176 @@
+// The one kernel behind Hopper's engines.
+//
+// A block stays on its multiprocessor and forms one tile after another. One warp produces: it picks the next tile,
+// and has the copy engine fill a ring of stages. Two warpgroups consume: each multiplies its half of the tile's rows
+// and stores them, while the ring already fills for the next tile. The blocks of a cluster take neighbouring tiles
+// and fetch the panel that they have in common only once.
+//
+// An engine derives from PipelineShape and supplies what differs:
+//   Sources                                   where its operands are
+//   kDepth                                    elements of k in a stage
+//   accepts(job, sources, work)               whether to form a cluster's tile; the whole producer warp calls it
+//   load(sources, work, step, stage, full)    starts the copies of one step
+//   consume(job, sources, work, stages, patch)  multiplies and stores one tile
+#pragma once
+
+#include <cutlass/arch/reg_reconfig.h>
+
+#include <algorithm>
+#include <cute/arch/cluster_sm90.hpp>
+
+#include "cuda/hopper/ring.cuh"
+#include "cuda/hopper/wgmma.cuh"
+#include "cuda/launch.cuh"
+#include "cuda/product/epilogue.cuh"
+#include "cuda/product/kernels.hpp"
+
+namespace blasalt::gpu {
+
+inline constexpr int kConsumerGroups = 2;
+inline constexpr int kConsumerWarps = kConsumerGroups * wgmma::kWarps;
+inline constexpr int kPipelineThreads = (kConsumerWarps + wgmma::kWarps) * kWarpSize;
+
+/// The warpgroup's number, in a form that the compiler knows to be the same across a warp.
+__device__ __forceinline__ int group_index() { return __shfl_sync(kWholeWarp, warp_index() / wgmma::kWarps, 0); }
+
+/// The types and sizes that follow from one row of kVariants.
+template <int kIndex>
+struct PipelineShape {
+  static constexpr Variant kVariant = kVariants[kIndex];
+  static constexpr int kRows = kVariant.tile.rows;
+  static constexpr int kCols = kVariant.tile.cols;
+  static constexpr int kStages = kVariant.stages;
+  static constexpr int kBlocksDown = kVariant.cluster.rows;    // these share B
+  static constexpr int kBlocksAcross = kVariant.cluster.cols;  // these share A
+  static constexpr int kBlocks = kBlocksDown * kBlocksAcross;
+  static_assert(kBlocksDown == 1 || kBlocksAcross == 1);
+
+  using T = DeviceType<kVariant.type>;
+  static constexpr int kLinesOfB = kIsComplex<T> ? 2 * kCols : kCols;
+  static constexpr int kWarpRows = kRows / kConsumerWarps;
+  using End = Epilogue<T, kWarpRows, kCols>;
+  using Patch = typename End::Patch;
+
+  struct alignas(wgmma::kGroupBytes) Stage {
+    std::byte a[kRows * kLineBytes];
+    std::byte b[kLinesOfB * kLineBytes];
+  };
+  using Stages = Ring<Stage, kStages, kBlocks>;
+
+  __device__ __forceinline__ static int rank() { return static_cast<int>(blockIdx.x % kBlocks); }
+  static constexpr std::uint16_t kEveryBlock = (1U << unsigned{kBlocks}) - 1;
+
+  /// The first entry of the calling warp's rows.
+  __device__ __forceinline__ static Work corner_of_warp(Work work) {
+    work.row += warp_index() * kWarpRows;
+    return work;
+  }
+};
+
+template <class Engine>
+struct PipelineMemory {
+  static constexpr int kOrders = 2;
+  static constexpr int kNoMoreWork = -1;  // in an order's `matrix`
+  using Orders = Ring<Work, kOrders, 1>;
+
+  typename Engine::Stage stages[Engine::kStages];
+  typename Engine::Patch patches[kConsumerWarps];
+  Work orders[kOrders];
+  RingBarriers<Engine::kStages, Engine::kBlocks> stage_barriers;
+  RingBarriers<kOrders, 1> order_barriers;
+};
+
+/// How many stages a tile takes.
+template <class Engine>
+__device__ __forceinline__ int steps_of(const Job& job, const Work& work) {
+  return adds_nothing<typename Engine::T>(job) ? 0 : static_cast<int>(ceil_div(job.length_of(work.slice), Engine::kDepth));
+}
+
+template <class Engine>
+__device__ __forceinline__ void produce(const Job& job, const Schedule& schedule, const typename Engine::Sources& sources,
+                                        PipelineMemory<Engine>& memory) {
+  typename Engine::Stages stages(memory.stages, memory.stage_barriers);
+  typename PipelineMemory<Engine>::Orders orders(memory.orders, memory.order_barriers);
+  const int clusters = static_cast<int>(gridDim.x / Engine::kBlocks);
+  for (int index = static_cast<int>(blockIdx.x / Engine::kBlocks); index < schedule.size; index += clusters) {
+    Work work = schedule[index];
+    if (!Engine::accepts(job, sources, work)) continue;
+    work.row += Engine::rank() % Engine::kBlocksDown * Engine::kRows;
+    work.col += Engine::rank() % Engine::kBlocksAcross * Engine::kCols;
+    if (lane_index() == 0) {
+      orders.send(work);
+      const auto first = static_cast<int>(job.first_k(work.slice) / Engine::kDepth);
+      const int end = first + steps_of<Engine>(job, work);
+#pragma unroll 1
+      for (int step = first; step < end; ++step) {
+        stages.fill([&](auto& stage, std::uint64_t* full) { Engine::load(sources, work, step, stage, full); });
+      }
+    }
+    __syncwarp();
+    prefetch_output<typename Engine::T, Engine::kRows, Engine::kCols, kWarpSize>(job, work, lane_index());
+  }
+  if (lane_index() == 0) orders.send({.matrix = PipelineMemory<Engine>::kNoMoreWork});
+  __syncwarp();
+}
+
+template <class Engine>
+__device__ __forceinline__ void consume(const Job& job, const typename Engine::Sources& sources,
+                                        PipelineMemory<Engine>& memory) {
+  typename Engine::Stages stages(memory.stages, memory.stage_barriers);
+  typename PipelineMemory<Engine>::Orders orders(memory.orders, memory.order_barriers);
+  while (true) {
+    const int slot = orders.take();
+    const Work work = orders[slot];
+    if (__any_sync(kWholeWarp, work.matrix == PipelineMemory<Engine>::kNoMoreWork)) return;
+    orders.release(slot);
+    Engine::consume(job, sources, work, stages, memory.patches[warp_index()]);
+  }
+}
+
+template <class Engine>
+__global__ void __launch_bounds__(kPipelineThreads, 1)
+    pipelined_product(const __grid_constant__ Job job, const __grid_constant__ Schedule schedule,
+                      const __grid_constant__ typename Engine::Sources sources) {
+  // The three warpgroups start with 168 registers a thread. The producer hands most of its own to the consumers.
+  constexpr int kProducerRegisters = 40;
+  constexpr int kConsumerRegisters = 232;
+  extern __shared__ __align__(wgmma::kGroupBytes) std::byte pipeline_memory[];
+  auto& memory = *reinterpret_cast<PipelineMemory<Engine>*>(pipeline_memory);
+
+  memory.stage_barriers.initialize(kConsumerWarps);
+  memory.order_barriers.initialize(kConsumerWarps);
+  if constexpr (Engine::kBlocks > 1) {
+    cute::cluster_sync();
+  } else {
+    __syncthreads();
+  }
+  await_earlier_kernels();
+
+  if (group_index() == kConsumerGroups) {
+    cutlass::arch::warpgroup_reg_dealloc<kProducerRegisters>();
+    if (warp_index() == kConsumerWarps) produce(job, schedule, sources, memory);
+  } else {
+    cutlass::arch::warpgroup_reg_alloc<kConsumerRegisters>();
+    consume(job, sources, memory);
+  }
+  if constexpr (Engine::kBlocks > 1) cute::cluster_sync();  // a peer may still be arriving at this block's barriers
+}
+
+/// make_sources() runs with the GPU's context bound to this thread, which calls to CUDA's driver need.
+template <class Engine, class MakeSources>
+void launch_pipeline(const Queue& queue, const Job& job, MakeSources make_sources) {
+  constexpr int kSharedBytes = sizeof(PipelineMemory<Engine>);
+  static_assert(kSharedBytes <= kHopperSharedBytes);
+  allow_shared_memory(pipelined_product<Engine>, kSharedBytes);
+  const Shape tile = Engine::kVariant.cluster_tile();
+  const Schedule schedule(job.c, tile.rows, tile.cols, job.slices);
+  const int clusters = std::min(schedule.size, queue.hardware.multiprocessors / Engine::kBlocks);
+  launch(queue,
+         {.blocks = static_cast<unsigned>(clusters * Engine::kBlocks),
+          .threads = kPipelineThreads,
+          .shared_bytes = kSharedBytes,
+          .cluster = Engine::kBlocks},
+         pipelined_product<Engine>, job, schedule, make_sources());
+}
+
+}  // namespace blasalt::gpu

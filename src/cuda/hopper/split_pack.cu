@@ -1,0 +1,285 @@
+// The split engine's first pass: scales each line of A and B, splits its entries into high and low halves, writes
+// them in the order that the main loop reads, and tells the guard what it saw.
+//
+// A block takes a strip of 32 lines and reads it twice: once to find each line's scale, and once to convert. A warp
+// takes one step of 32 reals at a time, and a thread 8 reals of 4 lines, so either orientation loads 16 bytes at once.
+//
+// A complex product becomes a real one of twice the depth. A line of A is (re, im, re, im, ...). A line of B becomes
+// two, (re, -im, ...) and (im, re, ...), whose sums with it are the real and imaginary parts of an entry of C.
+#include <algorithm>
+
+#include "cuda/hopper/wgmma.cuh"
+#include "cuda/launch.cuh"
+#include "cuda/product/epilogue.cuh"
+#include "cuda/product/kernels.hpp"
+
+namespace blasalt::gpu {
+namespace {
+
+constexpr int kMostWarps = 16;
+constexpr int kOwnLines = kStripLines / kBlockSide;
+constexpr int kOwnReals = kPackedDepth / kLanesPerRow;
+constexpr int kFloatsPerLoad = kVectorBytes / sizeof(float);
+
+using Entries = float[kOwnLines][kOwnReals];
+
+/// Reads one thread's entries of a strip, with zeros beyond the panel's edges.
+template <class T>
+class StripReader {
+ public:
+  static constexpr int kParts = sizeof(T) / sizeof(float);
+
+  __device__ __forceinline__ StripReader(const Job& job, const Operand& panel, const Work& strip)
+      : line_stride_(panel.row_stride * kParts),
+        k_stride_(panel.col_stride * kParts),
+        lines_(static_cast<int>(panel.rows) - strip.row - row_of_lane() * kOwnLines),
+        reals_(static_cast<int>(job.length_of(strip.slice)) * kParts - place_in_row() * kOwnReals),
+        first_(reinterpret_cast<const float*>(panel.origin<const T>(strip.matrix)) +
+               (strip.row + row_of_lane() * kOwnLines) * line_stride_ +
+               (job.first_k(strip.slice) + place_in_row() * kOwnReals / kParts) * k_stride_),
+        along_k_(k_stride_ == kParts && aligned_for_runs<kFloatsPerLoad>(first_, line_stride_)),
+        across_(line_stride_ == kParts && aligned_for_runs<kFloatsPerLoad>(first_, k_stride_)) {}
+
+  __device__ __forceinline__ void read(int step, Entries& entries) const {
+    const float* source = first_ + step * (kPackedDepth / kParts) * k_stride_;
+    const int reals = reals_ - step * kPackedDepth;
+    const bool whole = lines_ >= kOwnLines && reals >= kOwnReals;
+    const auto address_of = [&](int line, int real) {
+      return source + line * line_stride_ + real / kParts * k_stride_ + real % kParts;
+    };
+    constexpr int kEntries = kOwnLines * kOwnReals;
+    if (whole && along_k_) {
+      read_runs(entries, address_of, [](int index) { return int2{index / kOwnReals, index % kOwnReals}; });
+    } else if (whole && across_) {
+      read_runs(entries, address_of, [](int index) {
+        return int2{index / kParts % kOwnLines, index / (kParts * kOwnLines) * kParts + index % kParts};
+      });
+    } else {
+#pragma unroll
+      for (int index = 0; index < kEntries; ++index) {
+        const int line = index / kOwnReals;
+        const int real = index % kOwnReals;
+        entries[line][real] = line < lines_ && real < reals ? *address_of(line, real) : 0.0F;
+      }
+    }
+  }
+
+ private:
+  /// place_of(i) is the line and the real of the i-th entry in memory's order.
+  template <class AddressOf, class PlaceOf>
+  __device__ __forceinline__ static void read_runs(Entries& entries, AddressOf address_of, PlaceOf place_of) {
+#pragma unroll
+    for (int index = 0; index < kOwnLines * kOwnReals; index += kFloatsPerLoad) {
+      const auto run = run_at<kFloatsPerLoad>(address_of(place_of(index).x, place_of(index).y));
+#pragma unroll
+      for (int i = 0; i < kFloatsPerLoad; ++i) entries[place_of(index + i).x][place_of(index + i).y] = run.at[i];
+    }
+  }
+
+  Index line_stride_;  // in floats
+  Index k_stride_;
+  int lines_;  // those that exist, from this thread's first on
+  int reals_;
+  const float* first_;
+  bool along_k_;
+  bool across_;
+};
+
+/// A line's largest magnitude, as bits: these order as the magnitudes do, with Inf and NaN on top.
+struct Top {
+  static constexpr unsigned kFractionBits = std::numeric_limits<float>::digits - 1;
+  unsigned bits;
+
+  /// That of the power of two which undoes the scaling.
+  [[nodiscard]] __device__ int exponent() const {
+    return static_cast<int>(bits >> kFractionBits) - kHighestExponent - kScaledTopExponent;
+  }
+  [[nodiscard]] __device__ bool scalable() const {
+    return exponent() >= kLowestExponent && isfinite(__uint_as_float(bits));
+  }
+  [[nodiscard]] __device__ float scale() const { return scalable() ? power_of_two(-exponent()) : 0.0F; }
+  [[nodiscard]] __device__ float unscale() const { return scalable() ? power_of_two(exponent()) : 0.0F; }
+
+  __device__ static float power_of_two(int exponent) {
+    return __uint_as_float(static_cast<unsigned>(exponent + kHighestExponent) << kFractionBits);
+  }
+};
+
+/// What the guard needs to know of one line's scaled entries.
+struct Census {
+  int large;
+  int tiny;
+  float large_sum;
+
+  __device__ __forceinline__ void count(float entry, float scaled) {
+    if (fabsf(scaled) >= kLargeFrom) {
+      ++large;
+      large_sum += fabsf(scaled);
+    }
+    if (fabsf(scaled) < kTinyBelow && entry != 0) ++tiny;
+  }
+
+  __device__ __forceinline__ void add(const Census& other) {
+    large += other.large;
+    tiny += other.tiny;
+    large_sum += other.large_sum;
+  }
+
+  /// The sum over the lanes that share a line.
+  __device__ __forceinline__ void gather() {
+#pragma unroll
+    for (int mask = 1; mask < kLanesPerRow; mask *= 2) {
+      add({.large = __shfl_xor_sync(kWholeWarp, large, mask),
+           .tiny = __shfl_xor_sync(kWholeWarp, tiny, mask),
+           .large_sum = __shfl_xor_sync(kWholeWarp, large_sum, mask)});
+    }
+  }
+};
+
+/// The worst case over a strip, from one line a lane.
+__device__ __forceinline__ LineSummary summarize(Top top, const Census& census, int length) {
+  LineSummary own;
+  if (top.scalable()) {
+    const float peak = __uint_as_float(top.bits) * top.scale() * static_cast<float>(census.large) / census.large_sum;
+    own = {.not_large = length - census.large,
+           .tiny = census.tiny,
+           .peak = __float2int_ru(peak),
+           .lowest_exponent = static_cast<std::int16_t>(top.exponent()),
+           .highest_exponent = static_cast<std::int16_t>(top.exponent())};
+  } else if (top.bits != 0) {
+    own.not_large = LineSummary::kUnusable;
+  }
+  return {.not_large = __reduce_max_sync(kWholeWarp, own.not_large),
+          .tiny = __reduce_max_sync(kWholeWarp, own.tiny),
+          .peak = __reduce_max_sync(kWholeWarp, own.peak),
+          .lowest_exponent = static_cast<std::int16_t>(__reduce_min_sync(kWholeWarp, int{own.lowest_exponent})),
+          .highest_exponent = static_cast<std::int16_t>(__reduce_max_sync(kWholeWarp, int{own.highest_exponent}))};
+}
+
+/// Eight reals as high + low.
+struct Halves {
+  static constexpr int kPairs = kOwnReals / 2;
+  Run<__half2, kPairs> high;
+  Run<__half2, kPairs> low;
+
+  __device__ __forceinline__ void set(int pair, float first, float second) {
+    high.at[pair] = __floats2half2_rn(first, second);
+    low.at[pair] = __floats2half2_rn(first - __low2float(high.at[pair]), second - __high2float(high.at[pair]));
+  }
+
+  /// Writes change(pair) for each pair to this lane's two chunks of a packed line. `rows` is the strip's first.
+  template <class Change>
+  __device__ __forceinline__ void store(std::byte* rows, int line, Change change) const {
+    const auto store_chunk = [&](int chunk, Run<__half2, kPairs> pairs) {
+#pragma unroll
+      for (__half2& pair : pairs.at) pair = change(pair);
+      std::byte* target = rows + line * kLineBytes + (chunk ^ line % wgmma::kGroupRows) * kVectorBytes;
+      *reinterpret_cast<uint4*>(target) = reinterpret_cast<const uint4&>(pairs);
+    };
+    store_chunk(place_in_row(), high);
+    store_chunk(place_in_row() + kLanesPerRow, low);
+  }
+};
+
+template <class T>
+__global__ void __launch_bounds__(kMostWarps* kWarpSize, 1)
+    split_pack(const __grid_constant__ Job job, const __grid_constant__ SplitScratch scratch, unsigned strips_of_a) {
+  constexpr int kParts = StripReader<T>::kParts;
+  __shared__ unsigned tops[kStripLines];
+  __shared__ Census censuses[kMostWarps][kStripLines];
+  if (thread_index() < kStripLines) tops[thread_index()] = 0;
+  __syncthreads();
+  await_earlier_kernels();
+  if (blockIdx.x == 0 && thread_index() == 0) *scratch.rejected.size = 0;
+  if (adds_nothing<T>(job)) return;
+
+  // Find this block's strip.
+  const bool is_a = blockIdx.x < strips_of_a;
+  const Operand& panel = is_a ? job.a : job.b;
+  const PackedPanel& packed = is_a ? scratch.a : scratch.b;
+  const int index = static_cast<int>(is_a ? blockIdx.x : blockIdx.x - strips_of_a);
+  const int strips = packed.lines / kStripLines;
+  const Work strip{.row = index % strips * kStripLines,
+                   .matrix = index / strips / job.slices,
+                   .slice = index / strips % job.slices};
+  const StripReader<T> reader(job, panel, strip);
+  const int length = static_cast<int>(job.length_of(strip.slice)) * kParts;
+  const int steps = ceil_div(length, kPackedDepth);
+  const int warps = static_cast<int>(blockDim.x / kWarpSize);
+  const int own_line = row_of_lane() * kOwnLines;
+
+  // First reading: each line's largest magnitude.
+  Entries entries;
+  unsigned own_tops[kOwnLines] = {};
+  int step = warp_index();
+  for (; step < steps; step += warps) {
+    reader.read(step, entries);
+#pragma unroll
+    for (int i = 0; i < kOwnLines; ++i) {
+#pragma unroll
+      for (const float entry : entries[i]) own_tops[i] = max(own_tops[i], __float_as_uint(fabsf(entry)));
+    }
+  }
+#pragma unroll
+  for (int i = 0; i < kOwnLines; ++i) atomicMax(&tops[own_line + i], own_tops[i]);
+  __syncthreads();
+
+  // Second reading, backwards, as the end is the likeliest to be in a cache: scale, count, split and store.
+  Census own_censuses[kOwnLines] = {};
+  const int first_step = static_cast<int>(job.first_k(strip.slice) * kParts / kPackedDepth);
+  for (step -= warps; step >= 0; step -= warps) {
+    if (step + warps < steps) reader.read(step, entries);  // the last is still in registers
+    std::byte* rows = packed.row(strip.matrix, first_step + step, strip.row);
+#pragma unroll
+    for (int i = 0; i < kOwnLines; ++i) {
+      const float scale = Top{tops[own_line + i]}.scale();
+      const float odd_scale = panel.conjugated ? -scale : scale;
+      Halves halves;
+#pragma unroll
+      for (int pair = 0; pair < Halves::kPairs; ++pair) {
+        const float even = entries[i][2 * pair] * scale;
+        const float odd = entries[i][2 * pair + 1] * odd_scale;
+        own_censuses[i].count(entries[i][2 * pair], even);
+        own_censuses[i].count(entries[i][2 * pair + 1], odd);
+        halves.set(pair, even, odd);
+      }
+      if (kIsComplex<T> && !is_a) {
+        halves.store(rows, 2 * (own_line + i), [](__half2 z) { return __half2{z.x, -z.y}; });
+        halves.store(rows, 2 * (own_line + i) + 1, [](__half2 z) { return __half2{z.y, z.x}; });
+      } else {
+        halves.store(rows, own_line + i, [](__half2 pair) { return pair; });
+      }
+    }
+  }
+
+  // The first warp adds up the counts, in a fixed order, and reports.
+#pragma unroll
+  for (int i = 0; i < kOwnLines; ++i) {
+    own_censuses[i].gather();
+    if (place_in_row() == 0) censuses[warp_index()][own_line + i] = own_censuses[i];
+  }
+  __syncthreads();
+  if (warp_index() != 0) return;
+  Census census{};
+  for (int warp = 0; warp < warps; ++warp) census.add(censuses[warp][lane_index()]);
+  const Top top{tops[lane_index()]};
+  const Index first = packed.index_of(strip.matrix, strip.slice, job.slices, strip.row);
+  packed.scales[first + lane_index()] = top.unscale();
+  const LineSummary summary = summarize(top, census, length);
+  if (lane_index() == 0) packed.summaries[first / kStripLines] = summary;
+}
+
+}  // namespace
+
+void launch_split_pack(const Queue& queue, const Job& job, const SplitScratch& scratch) {
+  const auto strips_of = [&](const PackedPanel& panel) {
+    return static_cast<unsigned>(panel.lines / kStripLines * panel.matrices * job.slices);
+  };
+  const Index steps = ceil_div(job.slice_length * parts_of(job.a.type), kPackedDepth);
+  const LaunchShape shape{.blocks = strips_of(scratch.a) + strips_of(scratch.b),
+                          .threads = static_cast<unsigned>(std::min<Index>(steps, kMostWarps)) * kWarpSize};
+  launch(queue, shape, is_complex(job.a.type) ? split_pack<Complex<float>> : split_pack<float>, job, scratch,
+         strips_of(scratch.a));
+}
+
+}  // namespace blasalt::gpu

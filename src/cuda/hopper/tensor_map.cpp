@@ -1,0 +1,45 @@
+#include "cuda/hopper/tensor_map.hpp"
+
+#include <cudaTypedefs.h>
+#include <fmt/format.h>
+
+#include <array>
+
+#include "blasalt/error.hpp"
+#include "cuda/runtime.hpp"
+
+namespace blasalt::gpu {
+namespace {
+
+/// Found through the runtime, so that the library loads on machines with no driver.
+PFN_cuTensorMapEncodeTiled_v12000 find_encoder() {
+  constexpr unsigned kInterfaceVersion = 12000;
+  void* address = nullptr;
+  check(cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &address, kInterfaceVersion, cudaEnableDefault),
+        "finding cuTensorMapEncodeTiled");
+  return reinterpret_cast<PFN_cuTensorMapEncodeTiled_v12000>(address);
+}
+
+}  // namespace
+
+TensorMap tensor_map_of(const Operand& panel) {
+  static const auto encode = find_encoder();
+  TensorMap result{.map = {}, .along_k = runs_along_k(panel), .shared = panel.batch_stride == 0};
+  const Operand stored = contiguous_axis_last(panel);
+  const auto count = [](Index value) { return static_cast<cuuint64_t>(value); };
+  const std::array sizes{count(stored.cols), count(stored.rows), count(distinct_matrices(panel))};
+  const std::array strides{count(stored.row_stride) * sizeof(Half),
+                           count(result.shared ? stored.row_stride : stored.batch_stride) * sizeof(Half)};
+  constexpr std::array<cuuint32_t, 3> kBox{kBoxSide, kBoxSide, 1};
+  constexpr std::array<cuuint32_t, 3> kEveryElement{1, 1, 1};
+  const CUresult status =
+      encode(&result.map, CU_TENSOR_MAP_DATA_TYPE_FLOAT16, sizes.size(), stored.origin<Half>(), sizes.data(),
+             strides.data(), kBox.data(), kEveryElement.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
+             CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+  if (status != CUDA_SUCCESS) {
+    throw DeviceError(fmt::format("describing an operand to the copy engine: driver error {}", static_cast<int>(status)));
+  }
+  return result;
+}
+
+}  // namespace blasalt::gpu

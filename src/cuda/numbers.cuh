@@ -1,0 +1,126 @@
+// The element types as kernels see them, and the little arithmetic that they need.
+#pragma once
+
+#include <cuda_fp16.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <tuple>
+#include <type_traits>
+
+#include "blasalt/scalar.hpp"
+#include "blasalt/types.hpp"
+#include "cuda/integers.hpp"
+
+namespace blasalt::gpu {
+
+inline constexpr unsigned kWholeWarp = 0xffffffffU;
+
+__device__ __forceinline__ int thread_index() { return static_cast<int>(threadIdx.x); }
+__device__ __forceinline__ int lane_index() { return static_cast<int>(threadIdx.x % kWarpSize); }
+__device__ __forceinline__ int warp_index() { return static_cast<int>(threadIdx.x / kWarpSize); }
+
+/// Aligned only as its parts are, like std::complex. Wider accesses go through Run, after a check.
+template <class Real>
+struct Complex {
+  Real re;
+  Real im;
+};
+
+template <class T>
+inline constexpr bool kIsComplex = false;
+template <class Real>
+inline constexpr bool kIsComplex<Complex<Real>> = true;
+
+template <ElementType kType>
+using DeviceType = std::tuple_element_t<static_cast<std::size_t>(kType),
+                                        std::tuple<Half, float, double, Complex<float>, Complex<double>>>;
+
+/// The type in which sums of T are kept and scaled.
+template <class T>
+using SumOf = std::conditional_t<std::is_same_v<T, Half>, float, T>;
+
+/// Calls visitor(std::type_identity<T>{}) with the device type T that `type` names.
+template <class Visitor>
+void visit_device_type(ElementType type, Visitor visitor) {
+  using enum ElementType;
+  if (type == Float16) visitor(std::type_identity<DeviceType<Float16>>{});
+  if (type == Float32) visitor(std::type_identity<DeviceType<Float32>>{});
+  if (type == Float64) visitor(std::type_identity<DeviceType<Float64>>{});
+  if (type == Complex32) visitor(std::type_identity<DeviceType<Complex32>>{});
+  if (type == Complex64) visitor(std::type_identity<DeviceType<Complex64>>{});
+}
+
+/// Adjacent elements that move in as few instructions as possible.
+template <class T, int kLength>
+struct alignas(std::min<std::size_t>(sizeof(T) * kLength, kVectorBytes)) Run {
+  T at[kLength];
+};
+
+template <int kLength, class T>
+__device__ __forceinline__ auto& run_at(T* address) {
+  using Plain = Run<std::remove_const_t<T>, kLength>;
+  return *reinterpret_cast<std::conditional_t<std::is_const_v<T>, const Plain, Plain>*>(address);
+}
+
+/// Whether runs of kLength may start at `first`, and at every multiple of `stride` elements from it.
+template <int kLength, class T>
+__device__ __forceinline__ bool aligned_for_runs(const T* first, Index stride = 0) {
+  const auto bits = reinterpret_cast<std::uintptr_t>(first) | static_cast<std::uintptr_t>(stride) * sizeof(T);
+  return bits % alignof(Run<T, kLength>) == 0;
+}
+
+template <class T>
+__device__ __forceinline__ bool is_zero(T x) {
+  if constexpr (kIsComplex<T>) {
+    return x.re == 0 && x.im == 0;
+  } else {
+    return x == 0;
+  }
+}
+
+template <class T>
+__device__ __forceinline__ T conjugated_if(bool conjugate, T x) {
+  if constexpr (kIsComplex<T>) {
+    return {x.re, conjugate ? -x.im : x.im};
+  } else {
+    return x;
+  }
+}
+
+template <class Real>
+__device__ __forceinline__ Complex<Real> operator+(Complex<Real> x, Complex<Real> y) {
+  return {x.re + y.re, x.im + y.im};
+}
+
+/// x y + sum.
+template <class T>
+__device__ __forceinline__ T multiply_add(T x, T y, T sum) {
+  if constexpr (kIsComplex<T>) {
+    return {fma(-x.im, y.im, fma(x.re, y.re, sum.re)), fma(x.im, y.re, fma(x.re, y.im, sum.im))};
+  } else {
+    return fma(x, y, sum);
+  }
+}
+
+/// factor x + sum. A real factor scales the parts of x apart, so that an infinite part leaves the other alone.
+template <class T>
+__device__ __forceinline__ T scale_add(T factor, T x, T sum) {
+  if constexpr (kIsComplex<T>) {
+    if (factor.im == 0) return {fma(factor.re, x.re, sum.re), fma(factor.re, x.im, sum.im)};
+  }
+  return multiply_add(factor, x, sum);
+}
+
+/// The value of a scalar that goes with operands of type T.
+template <class T>
+__device__ __forceinline__ SumOf<T> value_of(const detail::AnyScalar& scalar) {
+  if (scalar.address != nullptr) return static_cast<SumOf<T>>(*static_cast<const T*>(scalar.address));
+  if constexpr (kIsComplex<T>) {
+    return {static_cast<decltype(T::re)>(scalar.re), static_cast<decltype(T::re)>(scalar.im)};
+  } else {
+    return static_cast<SumOf<T>>(scalar.re);
+  }
+}
+
+}  // namespace blasalt::gpu

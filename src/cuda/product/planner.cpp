@@ -1,0 +1,129 @@
+#include "cuda/product/planner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+
+#include "cuda/product/cost.hpp"
+#include "cuda/product/split_guard.hpp"
+
+namespace blasalt::gpu {
+namespace {
+
+/// Slices are multiples of this, which every kernel's step divides.
+constexpr Index kSliceGrain = 64;
+/// In a shorter sum, the guard would reject even ordinary data. In reals.
+constexpr Index kShortestSplitSum = Index{2} * kFewestLargeProducts;
+/// Hopper's engines, and the direct kernel, count k in int.
+constexpr Index kLongestCountedK = Index{1} << 27;
+
+bool can_run(const Variant& variant, const Product& product, const Hardware& hardware, const Limits& limits) {
+  if (variant.type != product.c.type) return false;
+  const bool counted = product.k() <= kLongestCountedK;
+  const bool on_hopper = hardware.hopper_engines && limits.math_mode == MathMode::Default && counted;
+  const bool is_float = size_of(variant.type) == Index{sizeof(float)} * parts_of(variant.type);
+  const bool widen = hardware.fast_fp64 && limits.math_mode == MathMode::Default;
+  switch (variant.method) {
+    case Method::Direct:
+      return counted;
+    case Method::Fma:
+      return !widen;
+    case Method::Fp64Mma:
+      return widen || !is_float;
+    case Method::HalfMma:
+      return true;
+    case Method::HalfWgmma:
+      return on_hopper && product.k() > 0 &&
+             (limits.may_use_scratch || (copy_engine_reaches(product.a) && copy_engine_reaches(product.b.transposed())));
+    case Method::SplitWgmma:
+      return on_hopper && limits.may_use_scratch && product.k() * parts_of(variant.type) >= kShortestSplitSum;
+  }
+  return false;
+}
+
+/// The native kernel with the largest tile that divides the guard's.
+const Variant* fallback_for(const Variant& guarded) {
+  const Shape outer = guarded.cluster_tile();
+  return &*std::ranges::find_if(kVariants, [&](const Variant& variant) {
+    return variant.type == guarded.type && variant.method == Method::Fp64Mma && outer.rows % variant.tile.rows == 0 &&
+           outer.cols % variant.tile.cols == 0;
+  });
+}
+
+/// Calls visit(plan) for every kernel that can run the product: with k whole, and cut so as to fill the GPU.
+template <class Visit>
+void for_each_plan(const Product& product, const Hardware& hardware, const Limits& limits, Visit visit) {
+  for (const Variant& variant : kVariants) {
+    if (!can_run(variant, product, hardware, limits)) continue;
+    const bool is_split = variant.method == Method::SplitWgmma;
+    // A narrow tile lies along C's short side, even if that leaves C column-major.
+    const bool narrow = variant.method != Method::Direct && variant.tile.cols <= variant.tile.rows / 4;
+    Plan plan{.variant = &variant,
+              .fallback = is_split ? fallback_for(variant) : nullptr,
+              .transposed = !narrow || product.m() <= product.n(),
+              .slice_length = product.k()};
+    const auto offer = [&] {
+      plan.seconds = estimate_seconds(plan, product, hardware);
+      visit(plan);
+    };
+    offer();
+    if (variant.method == Method::Direct || !limits.may_use_scratch) continue;
+
+    const Index blocks = blocks_of(plan, product);
+    const Index shortest = is_split ? 2 * kShortestSplitSum : kSliceGrain;
+    for (const int per_multiprocessor : {1, 2, variant.resident}) {
+      const Index wanted = std::min(Index{hardware.multiprocessors} * std::min(per_multiprocessor, variant.resident) / blocks,
+                                    product.k() / shortest);
+      if (wanted <= plan.slices) continue;
+      plan.slice_length = round_up(ceil_div(product.k(), wanted), kSliceGrain);
+      plan.slices = static_cast<int>(ceil_div(product.k(), plan.slice_length));
+      offer();
+    }
+  }
+}
+
+}  // namespace
+
+Plan plan_product(const Product& product, const Hardware& hardware, const Limits& limits) {
+  Plan best{.seconds = std::numeric_limits<double>::infinity()};
+  for_each_plan(product, hardware, limits, [&](const Plan& plan) {
+    if (plan.seconds < best.seconds) best = plan;
+  });
+  return best;
+}
+
+std::vector<Plan> candidate_plans(const Product& product, const Hardware& hardware, const Limits& limits) {
+  std::vector<Plan> plans;
+  for_each_plan(product, hardware, limits, [&](const Plan& plan) { plans.push_back(plan); });
+  return plans;
+}
+
+Explanation describe(const Plan& plan) {
+  const Variant& variant = *plan.variant;
+  if (variant.method == Method::Direct) return {.engine = "native", .details = "FMA, no tiles"};
+  const auto with = [&](const char* engine, const char* arithmetic) {
+    const Shape tile = plan.transposed ? Shape{variant.tile.cols, variant.tile.rows} : variant.tile;
+    const std::string slices = plan.slices > 1 ? fmt::format(", k in {} slices", plan.slices) : "";
+    return Explanation{.engine = engine,
+                       .details = fmt::format("{}, tiles of {} x {}{}", arithmetic, tile.rows, tile.cols, slices)};
+  };
+  if (variant.method == Method::SplitWgmma) return with("split", "fp16 x 3 under a guard");
+  if (variant.method == Method::HalfWgmma) return with("half", "fp16 wgmma");
+  if (variant.method == Method::HalfMma) return with("native", "fp16 mma");
+  return with("native", variant.method == Method::Fma ? "FMA" : "FP64 mma");
+}
+
+bool copy_engine_reaches(const Operand& panel) {
+  constexpr Index kLongestStrideBytes = Index{1} << 40;
+  const Operand stored = contiguous_axis_last(panel);
+  const auto usable = [](Index stride) {
+    const Index bytes = stride * Index{sizeof(Half)};
+    return bytes >= 0 && bytes % kVectorBytes == 0 && bytes < kLongestStrideBytes;
+  };
+  return !panel.indirect && stored.col_stride == 1 && stored.row_stride >= stored.cols && usable(stored.row_stride) &&
+         usable(panel.batch_stride) && reinterpret_cast<std::uintptr_t>(panel.origin<const Half>()) % kVectorBytes == 0;
+}
+
+}  // namespace blasalt::gpu

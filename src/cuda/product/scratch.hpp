@@ -1,0 +1,76 @@
+// What each engine keeps in scratch memory, and how a product is cut so that this fits.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "cuda/product/job.hpp"
+#include "cuda/product/planner.hpp"
+#include "cuda/product/split_guard.hpp"
+
+namespace blasalt::gpu {
+
+/// The split engine converts and judges this many lines together.
+inline constexpr int kStripLines = 32;
+/// A packed row is 128 bytes: the high halves of this many reals, then their low halves.
+inline constexpr int kPackedDepth = 32;
+
+/// A panel as the split engine's main loop reads it, whatever its strides, conjugation and alignment were.
+struct PackedPanel {
+  std::byte* rows = nullptr;         // [matrix][step][packed line], swizzled as wgmma expects
+  float* scales = nullptr;           // [matrix][slice][line]
+  LineSummary* summaries = nullptr;  // [matrix][slice][strip]
+  int lines = 0;                     // padded with zeros to whole tiles
+  int copies = 1;                    // packed lines for each line: two for a complex B
+  int steps = 0;
+  int matrices = 0;  // one if the batch shares the panel
+
+  [[nodiscard]] constexpr Index own(int matrix) const { return matrices == 1 ? 0 : matrix; }
+
+  [[nodiscard]] constexpr std::byte* row(int matrix, int step, int line) const {
+    return rows + ((own(matrix) * steps + step) * lines + line) * copies * kLineBytes;
+  }
+
+  /// The index of a line's scale. Divided by kStripLines, that of its summary.
+  [[nodiscard]] constexpr Index index_of(int matrix, int slice, int slices, int line) const {
+    return (own(matrix) * slices + slice) * lines + line;
+  }
+};
+
+struct SplitScratch {
+  PackedPanel a;
+  PackedPanel b;
+  WorkList rejected;
+  Shape rejected_tile{};  // the native tile that the list counts in
+};
+
+struct ScratchLayout {
+  Operand slice_sums;  // if the plan has more than one slice
+  Operand a;           // the half engine's panels: aligned copies, or the job's own
+  Operand b;
+  SplitScratch split;
+  std::size_t bytes = 0;
+};
+
+/// Places everything that the plan needs for a job from `base` on. With a null base only `bytes` means anything.
+ScratchLayout lay_out(const Plan& plan, const Job& job, std::byte* base);
+
+/// A part of C and of the batch. Every block takes all of k, and starts on a tile's corner, so cuts change no bit.
+struct Block {
+  Index rows;
+  Index cols;
+  Index count;
+};
+
+/// The job for one block of a product, from (row, col) of matrix `first` on; smaller at the edges.
+Job job_for(const Plan& plan, const Product& product, const Block& block, Index row = 0, Index col = 0, Index first = 0);
+
+struct Cut {
+  Block block;
+  std::size_t scratch_bytes;
+};
+
+/// A large block whose scratch fits in `budget` and whose job is within kJobLimit; nothing if even one tile's does not.
+std::optional<Cut> cut_to_fit(const Plan& plan, const Product& product, std::size_t budget);
+
+}  // namespace blasalt::gpu
