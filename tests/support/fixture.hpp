@@ -33,8 +33,12 @@ class GpuTest : public ContextTest {
   void SetUp() override { open(Device::Gpu); }
 };
 
+template <class Parameter>
+// NOLINTNEXTLINE(misc-multiple-inheritance): GoogleTest's way to give a fixture a parameter
+class ContextTestWith : public ContextTest, public testing::WithParamInterface<Parameter> {};
+
 /// For TEST_P, in a suite made by BLASALT_SUITE_ON_BOTH.
-class BackendTest : public ContextTest, public testing::WithParamInterface<Device> {
+class BackendTest : public ContextTestWith<Device> {
  protected:
   void SetUp() override { open(GetParam()); }
 };

@@ -6,7 +6,7 @@
 namespace blasalt::test {
 namespace {
 
-constexpr Index kLeastCost = Index{1} << 16U;
+constexpr Index kLeastCost = Index{1} << 18U;
 /// A container may see far more cores than it is allowed to use.
 constexpr Index kMostThreads = 16;
 

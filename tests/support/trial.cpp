@@ -14,6 +14,7 @@
 #include "support/checker.hpp"
 #include "support/entries.hpp"
 #include "support/fill.hpp"
+#include "support/stream.hpp"
 
 namespace blasalt::test {
 namespace {
@@ -40,7 +41,7 @@ Operand Trial::Region::within(std::byte* base) const {
   return operand;
 }
 
-Trial::Trial(const Context& context) : context_(context), memory_(context, 0) {}
+Trial::Trial(const Context& context) : context_(context), memory_(context, 0), withheld_(context, 0) {}
 
 Trial::Trial(const Context& context, const Case& test) : Trial(context) { prepare(test); }
 
@@ -137,6 +138,17 @@ void Trial::prepare(const Case& test) {
 }
 
 void Trial::reset() { context_.backend().copy({.to = base(), .from = before_.data(), .bytes = size_}); }
+
+void Trial::withhold() {
+  withheld_ = Vector<double>(context_, static_cast<Index>(size_ / sizeof(double)));
+  context_.backend().copy({.to = withheld_.data(), .from = before_.data(), .bytes = size_});
+  must(cudaMemsetAsync(base(), kNanByte, size_, context_.stream()));
+  context_.synchronize();
+}
+
+void Trial::deliver(cudaStream_t stream) {
+  must(cudaMemcpyAsync(base(), withheld_.data(), size_, cudaMemcpyDeviceToDevice, stream));
+}
 
 void Trial::download() { context_.backend().copy({.to = after_.data(), .from = base(), .bytes = size_}); }
 

@@ -30,6 +30,11 @@ class Trial {
   /// Restores what prepare() wrote.
   void reset();
 
+  /// On a GPU, reset() in two steps: the first leaves only NaN, and the second queues the operands' arrival.
+  /// Work that is not ordered after it on that stream then gives a wrong result.
+  void withhold();
+  void deliver(cudaStream_t stream);
+
   /// With the scalars rounded to the type.
   [[nodiscard]] const Case& test() const { return test_; }
   /// Every operand has C's count and an offset of 0. The product is not reduced to normal form.
@@ -67,6 +72,7 @@ class Trial {
 
   Context context_;
   Vector<double> memory_;
+  Vector<double> withheld_;
   Case test_;
   std::array<Region, 3> regions_;
   detail::Product product_;
