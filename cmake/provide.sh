@@ -4,7 +4,8 @@ set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 prefix=$root/.deps/$1
-read -ra packages < <(sed -n "s/^$1://p" "$root/dependencies.txt")
+platform=linux-$(uname -m | sed s/x86_//)
+read -ra packages < <(sed -n "s/PLATFORM/$platform/g; s/^$1://p" "$root/dependencies.txt")
 
 mkdir -p "$root/.deps"
 exec 9>"$prefix.lock"
@@ -17,5 +18,8 @@ if ! conda=$(command -v micromamba || command -v mamba || command -v conda); the
 fi
 echo "blasalt: fetching ${packages[*]} into .deps/$1" >&2
 rm -rf "$prefix"
-"$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}" >&2
+if ! log=$("$conda" create --yes --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}" 2>&1); then
+  echo "$log" >&2
+  exit 1
+fi
 echo "${packages[*]}" >"$prefix/installed"
