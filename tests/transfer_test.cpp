@@ -66,6 +66,8 @@ const std::vector<Expectation> kExpectations{
     {{1, 4, 1, 1}, CUBLAS_STATUS_SUCCESS, {1, 2, 3, 4, -1, -1, -1, -1}},
     {{1, 3, 2, 3}, CUBLAS_STATUS_SUCCESS, {1, -1, -1, 3, -1, -1, 5, -1}},
     {{1, 2, 3, 2, sizeof(double)}, CUBLAS_STATUS_SUCCESS, {1, 2, -1, -1, 7, 8, -1, -1}},
+    {{1, 3, 1, 2}, CUBLAS_STATUS_SUCCESS, {1, -1, 2, -1, 3, -1, -1, -1}},
+    {{1, 3, 2, 1}, CUBLAS_STATUS_SUCCESS, {1, 3, 5, -1, -1, -1, -1, -1}},
     {{1, 0, 1, 1}, CUBLAS_STATUS_SUCCESS},
     {{1, 2, 0, 1}, CUBLAS_STATUS_INVALID_VALUE},
     {{1, 0, 1, -1}, CUBLAS_STATUS_INVALID_VALUE},
