@@ -30,7 +30,7 @@ BLASALT_API void multiply(const Context& context, const Product& product);
 BLASALT_API Explanation explain(const Context& context, const Product& product);
 
 template <class X>
-using ValueOf = typename ViewOf<X>::value_type;
+using ValueOf = ViewOf<X>::value_type;
 
 template <class A, class B, class C>
 concept Multipliable = std::same_as<ValueOf<A>, ValueOf<C>> && std::same_as<ValueOf<B>, ValueOf<C>> &&
