@@ -53,5 +53,7 @@ if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(bench)
   add_subdirectory(cli)
   add_subdirectory(examples)
-  include(Lint)
+  if(BLASALT_CUDA)  # the lint covers the kernels
+    include(Lint)
+  endif()
 endif()

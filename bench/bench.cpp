@@ -37,7 +37,7 @@ double median(std::vector<double> samples) {
   return samples[samples.size() / 2];
 }
 
-const Context& made_current(const Context& context) {
+Context made_current(const Context& context) {
   make_current(context);
   return context;
 }
