@@ -4,10 +4,15 @@
 #include <cuda_fp16.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
+#include <cstring>
+#include <cuda/std/bit>
+#include <limits>
 #include <tuple>
 #include <type_traits>
 
+#include "blasalt/detail/operand.hpp"
 #include "blasalt/scalar.hpp"
 #include "blasalt/types.hpp"
 #include "cuda/integers.hpp"
@@ -51,6 +56,14 @@ void visit_device_type(ElementType type, Visitor visitor) {
   if (type == Complex64) visitor(std::type_identity<DeviceType<Complex64>>{});
 }
 
+/// Calls body with both flags as constants. A kernel so has a short main loop for each orientation of its two panels,
+/// and everything else once.
+template <class Body>
+__device__ __forceinline__ void with_orientations(bool a_along_k, bool b_along_k, Body body) {
+  const auto with_a = [&](auto a) { b_along_k ? body(a, std::true_type{}) : body(a, std::false_type{}); };
+  a_along_k ? with_a(std::true_type{}) : with_a(std::false_type{});
+}
+
 /// Adjacent elements that move in as few instructions as possible.
 template <class T, int kLength>
 struct alignas(std::min<std::size_t>(sizeof(T) * kLength, kVectorBytes)) Run {
@@ -61,6 +74,35 @@ template <int kLength, class T>
 __device__ __forceinline__ auto& run_at(T* address) {
   using Plain = Run<std::remove_const_t<T>, kLength>;
   return *reinterpret_cast<std::conditional_t<std::is_const_v<T>, const Plain, Plain>*>(address);
+}
+
+/// The built-in type that moves kBytes in one instruction.
+template <std::size_t kBytes>
+using Word = std::tuple_element_t<std::countr_zero(kBytes / sizeof(Half)), std::tuple<unsigned short, unsigned, uint2, uint4>>;
+
+/// One load from global memory. Left to itself, the compiler sometimes takes a run apart.
+template <int kLength, class T>
+__device__ __forceinline__ Run<T, kLength> load_run(const T* address) {
+  const auto bits = __ldca(reinterpret_cast<const Word<sizeof(T) * kLength>*>(address));
+  Run<T, kLength> run;
+  memcpy(static_cast<void*>(&run), &bits, sizeof(run));
+  return run;
+}
+
+template <int kLength, class T>
+__device__ __forceinline__ void store_run(void* address, const Run<T, kLength>& run) {
+  using Bits = Word<sizeof(run)>;
+  Bits bits;
+  memcpy(&bits, &run, sizeof(run));
+  __stwb(static_cast<Bits*>(address), bits);
+}
+
+/// The first entry of one matrix of a batch.
+template <class T>
+__device__ __forceinline__ T* matrix_at(const detail::Operand& operand, Index index) {
+  T* first = operand.origin<T>(index);
+  __builtin_assume(__isGlobal(first));  // which the compiler cannot know of a pointer from an array
+  return first;
 }
 
 /// Whether runs of kLength may start at `first`, and at every multiple of `stride` elements from it.
@@ -82,7 +124,10 @@ __device__ __forceinline__ bool is_zero(T x) {
 template <class T>
 __device__ __forceinline__ T conjugated_if(bool conjugate, T x) {
   if constexpr (kIsComplex<T>) {
-    return {x.re, conjugate ? -x.im : x.im};
+    // On the bits, because arithmetic on doubles would compete with the FP64 tensor cores.
+    using Bits = std::conditional_t<sizeof(x.im) == sizeof(std::uint32_t), std::uint32_t, std::uint64_t>;
+    const Bits sign = Bits{conjugate} << (std::numeric_limits<Bits>::digits - 1);
+    return {x.re, cuda::std::bit_cast<decltype(x.im)>(cuda::std::bit_cast<Bits>(x.im) ^ sign)};
   } else {
     return x;
   }
@@ -103,13 +148,15 @@ __device__ __forceinline__ T multiply_add(T x, T y, T sum) {
   }
 }
 
-/// factor x + sum. A real factor scales the parts of x apart, so that an infinite part leaves the other alone.
+/// factor x. A real factor scales the parts of x apart, so that an infinite part leaves the other alone.
 template <class T>
-__device__ __forceinline__ T scale_add(T factor, T x, T sum) {
+__device__ __forceinline__ T scale(T factor, T x) {
   if constexpr (kIsComplex<T>) {
-    if (factor.im == 0) return {fma(factor.re, x.re, sum.re), fma(factor.re, x.im, sum.im)};
+    const T plain{factor.re * x.re, factor.re * x.im};
+    return factor.im == 0 ? plain : T{fma(-factor.im, x.im, plain.re), fma(factor.im, x.re, plain.im)};
+  } else {
+    return factor * x;
   }
-  return multiply_add(factor, x, sum);
 }
 
 /// The value of a scalar that goes with operands of type T.

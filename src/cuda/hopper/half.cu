@@ -31,15 +31,11 @@ struct HalfEngine : PipelineShape<kIndex> {
 
   __device__ __forceinline__ static void consume(const Job& job, const Sources& sources, const Work& work,
                                                  typename Base::Stages& stages, typename Base::Patch& patch) {
-    // The orientations are part of the instruction, so each pair has its own short loop.
     const int steps = __shfl_sync(kWholeWarp, steps_of<HalfEngine>(job, work), 0);
     Sums sums{};
     if (steps > 0) {
-      if (sources.a.along_k) {
-        sources.b.along_k ? multiply<true, true>(stages, steps, sums) : multiply<true, false>(stages, steps, sums);
-      } else {
-        sources.b.along_k ? multiply<false, true>(stages, steps, sums) : multiply<false, false>(stages, steps, sums);
-      }
+      with_orientations(sources.a.along_k, sources.b.along_k,
+                        [&](auto a_along_k, auto b_along_k) { multiply<a_along_k, b_along_k>(stages, steps, sums); });
     }
     Base::End::store(job, Base::corner_of_warp(work), patch,
                      [&](int i, int j) { return Run<float, 2>{sums.entry(i, j, 0), sums.entry(i, j, 1)}; });

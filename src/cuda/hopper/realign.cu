@@ -27,12 +27,12 @@ __global__ void __launch_bounds__(kWarps* kWarpSize)
   const int cols = static_cast<int>(from.cols) - col;
   const int rows = cols > 0 ? static_cast<int>(from.rows) - row : 0;
 
-  const Half* source = from.origin<const Half>(matrix) + row * from.row_stride + col * from.col_stride;
+  const Half* source = matrix_at<const Half>(from, matrix) + row * from.row_stride + col * from.col_stride;
   Run<Half, kChunk> chunks[kRowsPerWarp] = {};
   if (cols >= kChunk && from.col_stride == 1 && aligned_for_runs<kChunk>(source, from.row_stride)) {
 #pragma unroll
     for (int i = 0; i < kRowsPerWarp; ++i) {
-      if (i < rows) chunks[i] = run_at<kChunk>(source + i * from.row_stride);
+      if (i < rows) chunks[i] = load_run<kChunk>(source + i * from.row_stride);
     }
   } else {
 #pragma unroll
@@ -43,10 +43,10 @@ __global__ void __launch_bounds__(kWarps* kWarpSize)
       }
     }
   }
-  Half* target = to.origin<Half>(matrix) + row * to.row_stride + col;
+  Half* target = matrix_at<Half>(to, matrix) + row * to.row_stride + col;
 #pragma unroll
   for (int i = 0; i < kRowsPerWarp; ++i) {
-    if (i < rows) run_at<kChunk>(target + i * to.row_stride) = chunks[i];
+    if (i < rows) store_run(target + i * to.row_stride, chunks[i]);
   }
 }
 

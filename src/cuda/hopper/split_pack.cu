@@ -34,7 +34,7 @@ class StripReader {
         k_stride_(panel.col_stride * kParts),
         lines_(static_cast<int>(panel.rows) - strip.row - row_of_lane() * kOwnLines),
         reals_(static_cast<int>(job.length_of(strip.slice)) * kParts - place_in_row() * kOwnReals),
-        first_(reinterpret_cast<const float*>(panel.origin<const T>(strip.matrix)) +
+        first_(reinterpret_cast<const float*>(matrix_at<const T>(panel, strip.matrix)) +
                (strip.row + row_of_lane() * kOwnLines) * line_stride_ +
                (job.first_k(strip.slice) + place_in_row() * kOwnReals / kParts) * k_stride_),
         along_k_(k_stride_ == kParts && aligned_for_runs<kFloatsPerLoad>(first_, line_stride_)),
@@ -70,7 +70,7 @@ class StripReader {
   __device__ __forceinline__ static void read_runs(Entries& entries, AddressOf address_of, PlaceOf place_of) {
 #pragma unroll
     for (int index = 0; index < kOwnLines * kOwnReals; index += kFloatsPerLoad) {
-      const auto run = run_at<kFloatsPerLoad>(address_of(place_of(index).x, place_of(index).y));
+      const auto run = load_run<kFloatsPerLoad>(address_of(place_of(index).x, place_of(index).y));
 #pragma unroll
       for (int i = 0; i < kFloatsPerLoad; ++i) entries[place_of(index + i).x][place_of(index + i).y] = run.at[i];
     }
@@ -174,7 +174,7 @@ struct Halves {
 #pragma unroll
       for (__half2& pair : pairs.at) pair = change(pair);
       std::byte* target = rows + line * kLineBytes + (chunk ^ line % wgmma::kGroupRows) * kVectorBytes;
-      *reinterpret_cast<uint4*>(target) = reinterpret_cast<const uint4&>(pairs);
+      store_run(target, pairs);
     };
     store_chunk(place_in_row(), high);
     store_chunk(place_in_row() + kLanesPerRow, low);

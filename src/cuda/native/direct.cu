@@ -47,7 +47,7 @@ __global__ void __launch_bounds__(kThreads)
   const int rows = job.m() - row;
 
   const Scaling<SumOf<T>> scaling = final_scaling<T>(job);
-  T* c = job.c.origin<T>(matrix) + row * job.c.row_stride + col * job.c.col_stride;
+  T* c = matrix_at<T>(job.c, matrix) + row * job.c.row_stride + col * job.c.col_stride;
   T old[kDirectRows] = {};
 #pragma unroll
   for (int i = 0; i < kDirectRows; ++i) {
@@ -56,8 +56,8 @@ __global__ void __launch_bounds__(kThreads)
 
   SumOf<T> sums[kDirectRows] = {};
   if (!is_zero(scaling.alpha)) {
-    const T* a = job.a.origin<const T>(matrix) + row * job.a.row_stride;
-    const T* b = job.b.origin<const T>(matrix) + col * job.b.row_stride;
+    const T* a = matrix_at<const T>(job.a, matrix) + row * job.a.row_stride;
+    const T* b = matrix_at<const T>(job.b, matrix) + col * job.b.row_stride;
     if (!kIsComplex<T> || (aligned_for_runs<1>(a) && aligned_for_runs<1>(b))) {
       accumulate<true>(job, a, b, rows, sums);
     } else {
@@ -69,9 +69,9 @@ __global__ void __launch_bounds__(kThreads)
 #pragma unroll
   for (int i = 0; i < kDirectRows; ++i) {
     if (i >= rows) break;
-    const T result = scaling.apply(sums[i], old[i]);
+    const T result = scaling.apply(sums[i], scaling.reads_c(), old[i]);
     if (aligned) {
-      run_at<1>(c + i * job.c.row_stride) = {result};
+      store_run(c + i * job.c.row_stride, Run<T, 1>{result});
     } else {
       c[i * job.c.row_stride] = result;
     }

@@ -11,6 +11,7 @@
 
 #include "cuda/launch.cuh"
 #include "cuda/native/arithmetic.cuh"
+#include "cuda/native/panel.cuh"
 #include "cuda/product/epilogue.cuh"
 #include "cuda/product/kernels.hpp"
 
@@ -34,10 +35,8 @@ struct Tiled {
       kVariant.method == Method::HalfMma, HalfMmaSums<kWarpRows, kWarpCols>,
       std::conditional_t<kVariant.method == Method::Fma, FmaSums<T, kWarpRows, kWarpCols>,
                          Fp64MmaSums<T, kWarpRows, kWarpCols, kVariant.part>>>;
-  using PanelA = typename Sums::template Panel<kRows, kThreads>;
-  using PanelB = typename Sums::template Panel<kCols, kThreads>;
   using End = Epilogue<T, kWarpRows, kWarpCols>;
-  static constexpr int kDepth = PanelA::kDepth;
+  static constexpr int kDepth = kLineBytes / sizeof(T);
 
   struct Stage {
     T a[kRows * kDepth];
@@ -52,15 +51,20 @@ struct Tiled {
 };
 
 /// Adds one tile's products over one slice of k to the sums of the warp whose rectangle starts at (row, col).
-template <class Config>
+template <class Config, bool kAAlongK, bool kBAlongK>
 __device__ __forceinline__ void add_products(const Job& job, const Work& work, int row, int col,
                                              typename Config::Stage* stages, typename Config::Sums& sums) {
   using T = typename Config::T;
+  using Sums = typename Config::Sums;
+  using LayoutA = StageLayout<T, Config::kRows, kAAlongK>;
+  using LayoutB = StageLayout<T, Config::kCols, kBAlongK>;
   constexpr int kStages = Config::kStages;
-  typename Config::PanelA a(job.a, work.matrix, work.row, job.first_k(work.slice));
-  typename Config::PanelB b(job.b, work.matrix, work.col, job.first_k(work.slice));
+  constexpr int kParts = Config::kDepth / Sums::kPartDepth;
+  static_assert(kParts % 2 == 0);
+  PanelReader<T, LayoutA, Config::kThreads> a(job.a, work.matrix, work.row, job.first_k(work.slice));
+  PanelReader<T, LayoutB, Config::kThreads> b(job.b, work.matrix, work.col, job.first_k(work.slice));
 
-  // Every call commits a group of copies, even an empty one, so that the count of groups tells which have landed.
+  // Every refill commits a group of copies, even an empty one, so that the count of groups tells which have landed.
   Index uncopied = job.length_of(work.slice);
   const auto refill = [&](int stage) {
     if (uncopied > 0) {
@@ -72,26 +76,38 @@ __device__ __forceinline__ void add_products(const Job& job, const Work& work, i
     cute::cp_async_fence();
   };
 #pragma unroll 1
-  for (int stage = 0; stage < kStages - 1; ++stage) refill(stage);
+  for (int stage = 0; stage < kStages; ++stage) refill(stage);
 
-  int current = 0;
-  int spent = kStages - 1;
+  // Two sets of fragments take turns, so that one part is read from shared memory while the last is multiplied.
+  typename Sums::Fragments fragments[2];
+  const auto load = [&](int stage, int part) {
+    fragments[part % 2].load(Staged<T, LayoutA>{stages[stage].a, row}, Staged<T, LayoutB>{stages[stage].b, col},
+                             part * Sums::kPartDepth);
+  };
+  const bool conjugate = job.a.conjugated != job.b.conjugated;  // the caller conjugates the sums if B is conjugated
+  cute::cp_async_wait<kStages - 1>();
+  __syncthreads();
+  load(0, 0);
+
 #pragma unroll 1
-  while (uncopied > -(kStages - 1) * Config::kDepth) {
-    // After this barrier `current` has landed for every thread, and no warp still reads `spent`.
+  for (int stage = 0;;) {
+#pragma unroll
+    for (int part = 0; part < kParts - 1; ++part) {
+      load(stage, part + 1);
+      sums.add(fragments[part % 2], conjugate);
+    }
+    if (uncopied <= -(kStages - 1) * Config::kDepth) break;
+
+    // After this barrier the next stage has landed for every thread, and no warp still reads this one.
     cute::cp_async_wait<kStages - 2>();
     __syncthreads();
-    const Staged<typename Config::PanelA, T> left{.panel = a, .stage = stages[current].a, .line = row};
-    const Staged<typename Config::PanelB, T> right{.panel = b, .stage = stages[current].b, .line = col};
-
-    // The copies are issued after the first part, while the arithmetic units are already busy.
-    sums.add(left, right, 0);
-    refill(spent);
-#pragma unroll
-    for (int part = 1; part < Config::Sums::kParts; ++part) sums.add(left, right, part);
-    spent = current;
-    current = current + 1 == kStages ? 0 : current + 1;
+    const int next = stage + 1 == kStages ? 0 : stage + 1;
+    load(next, 0);
+    sums.add(fragments[1], conjugate);
+    refill(stage);
+    stage = next;
   }
+  sums.add(fragments[1], conjugate);
 }
 
 /// Takes its tiles from `list` if there is one, and from `schedule` otherwise.
@@ -113,14 +129,21 @@ __global__ void __launch_bounds__(Config::kThreads, Config::kResident)
 
     typename Config::Sums sums;
     if (!adds_nothing<T>(job)) {
-      add_products<Config>(job, work, row, col, reinterpret_cast<typename Config::Stage*>(tiled_memory), sums);
+      with_orientations(runs_along_k(job.a), runs_along_k(job.b), [&](auto a_along_k, auto b_along_k) {
+        add_products<Config, a_along_k, b_along_k>(job, work, row, col,
+                                                   reinterpret_cast<typename Config::Stage*>(tiled_memory), sums);
+      });
     }
     __syncthreads();
 
     work.row += row;
     work.col += col;
     Config::End::store(job, work, reinterpret_cast<typename Config::End::Patch*>(tiled_memory)[warp_index()],
-                       [&](int i, int j) { return sums.pair(i, j); });
+                       [&](int i, int j) {
+                         auto pair = sums.pair(i, j);
+                         for (auto& sum : pair.at) sum = conjugated_if(job.b.conjugated, sum);
+                         return pair;
+                       });
     __syncthreads();
   }
 }

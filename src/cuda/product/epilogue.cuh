@@ -31,10 +31,11 @@ struct Scaling {
 
   [[nodiscard]] __device__ bool reads_c() const { return !is_zero(beta); }
 
-  /// `old` must be 0 if C was not read.
+  /// The new entry of C. `old` counts only if `with_old`, which must equal reads_c().
   template <class Out>
-  [[nodiscard]] __device__ Out apply(Sum sum, Out old) const {
-    return static_cast<Out>(scale_add(alpha, sum, scale_add(beta, static_cast<Sum>(old), Sum{})));
+  [[nodiscard]] __device__ __forceinline__ Out apply(Sum sum, bool with_old, Out old) const {
+    const Sum scaled = scale(alpha, sum);
+    return static_cast<Out>(with_old ? scaled + scale(beta, static_cast<Sum>(old)) : scaled);
   }
 };
 
@@ -55,7 +56,7 @@ __device__ __forceinline__ void prefetch_output(const Job& job, const Work& work
   constexpr int kPerLine = kLineBytes / sizeof(T);
   constexpr int kLinesPerRow = ceil_div(kCols, kPerLine);
   if (job.c.col_stride != 1 || !scaling_of<T>(job).reads_c()) return;
-  const T* c = job.c.origin<const T>(work.matrix);
+  const T* c = matrix_at<const T>(job.c, work.matrix);
   for (int line = thread; line < kRows * kLinesPerRow; line += kThreads) {
     const int row = work.row + line / kLinesPerRow;
     const int col = work.col + line % kLinesPerRow * kPerLine;
@@ -82,20 +83,51 @@ class Epilogue {
   /// kLanesPerRow runs; i and j are constants once the loops are unrolled.
   template <class Sums>
   __device__ __forceinline__ static void store(const Job& job, const Work& corner, Patch& patch, Sums sums) {
+    if (corner.row >= job.m() || corner.col >= job.n()) return;
+    if (std::is_same_v<T, Sum> || job.slices > 1) {
+      store_as<Sum>(job, corner, patch, sums);
+    } else {
+      store_as<T>(job, corner, patch, sums);
+    }
+  }
+
+ private:
+  static constexpr int kRunLength = std::max<int>(1, kVectorBytes / sizeof(Sum));
+
+  /// A part of C, from `first` to the matrix's edges.
+  template <class Out>
+  struct Window {
+    Out* first;
+    Index row_stride;
+    Index col_stride;
+    int rows;
+    int cols;
+
+    [[nodiscard]] __device__ __forceinline__ Window from(int row, int col) const {
+      return {first + row * row_stride + col * col_stride, row_stride, col_stride, rows - row, cols - col};
+    }
+  };
+
+  template <class Out, class Sums>
+  __device__ __forceinline__ static void store_as(const Job& job, const Work& corner, Patch& patch, Sums sums) {
     constexpr int kLength = sizeof(sums(0, 0)) / sizeof(Sum);
     constexpr int kBlocksDown = kPatchRows / kBlockSide;
     constexpr int kBlocksAcross = kPatchCols / (kLanesPerRow * kLength);
     constexpr int kAcross = kCols / kPatchCols;
     constexpr int kPatches = kRows / kPatchRows * kAcross;
     const Scaling<Sum> scaling = scaling_of<T>(job);
+    const Operand& c = job.c;
+    const Window<Out> own =
+        Window<Out>{matrix_at<Out>(c, corner.matrix * job.slices + corner.slice), c.row_stride, c.col_stride, job.m(), job.n()}
+            .from(corner.row, corner.col);
+    const bool in_runs = c.col_stride == 1 && (own.cols >= kCols || own.cols % kRunLength == 0) &&
+                         aligned_for_runs<kRunLength>(own.first, c.row_stride);
 
-    // Registers have no run-time index, so filling is unrolled for every patch. The far longer store is not.
+    // Registers have no run-time index, so filling is unrolled for every patch. The far longer stores are not.
 #pragma unroll 1
     for (int index = 0; index < kPatches; ++index) {
-      Work place = corner;
-      place.row += index / kAcross * kPatchRows;
-      place.col += index % kAcross * kPatchCols;
-      if (place.row >= job.m() || place.col >= job.n()) continue;
+      const Window<Out> window = own.from(index / kAcross * kPatchRows, index % kAcross * kPatchCols);
+      if (window.rows <= 0 || window.cols <= 0) continue;
 #pragma unroll
       for (int known = 0; known < kPatches; ++known) {
         if (known != index) continue;
@@ -108,47 +140,19 @@ class Epilogue {
         }
       }
       __syncwarp();
-      if (std::is_same_v<T, Sum> || job.slices > 1) {
-        store_patch<Sum>(job, place, scaling, patch);
+      if (!in_runs) {
+        store_entries(window, scaling, patch);
+      } else if (scaling.reads_c()) {
+        store_runs<true>(window, scaling, patch);
       } else {
-        store_patch<T>(job, place, scaling, patch);
+        store_runs<false>(window, scaling, patch);
       }
       __syncwarp();
     }
   }
 
- private:
-  static constexpr int kRunLength = std::max<int>(1, kVectorBytes / sizeof(Sum));
-
-  /// The part of C under a patch.
-  template <class Out>
-  struct Window {
-    Out* first;
-    Index row_stride;
-    Index col_stride;
-    int rows;
-    int cols;
-  };
-
-  template <class Out>
-  __device__ __forceinline__ static void store_patch(const Job& job, const Work& place, const Scaling<Sum>& scaling,
-                                                     const Patch& patch) {
-    const Operand& c = job.c;
-    const Window<Out> window{
-        .first = c.origin<Out>(place.matrix * job.slices + place.slice) + place.row * c.row_stride + place.col * c.col_stride,
-        .row_stride = c.row_stride,
-        .col_stride = c.col_stride,
-        .rows = job.m() - place.row,
-        .cols = std::min(job.n() - place.col, int{kPatchCols})};
-    if (c.col_stride == 1 && window.cols % kRunLength == 0 && aligned_for_runs<kRunLength>(window.first, c.row_stride)) {
-      store_runs(window, scaling, patch);
-    } else {
-      store_entries(window, scaling, patch);
-    }
-  }
-
   /// Aligned rows: wide accesses, with every load in flight before the first store.
-  template <class Out>
+  template <bool kReadsC, class Out>
   __device__ __forceinline__ static void store_runs(const Window<Out>& window, const Scaling<Sum>& scaling,
                                                     const Patch& patch) {
     constexpr int kRunsPerRow = kPatchCols / kRunLength;
@@ -156,22 +160,23 @@ class Epilogue {
     constexpr int kRounds = kPatchRows / kRowsAtOnce;
     const int row = lane_index() / kRunsPerRow;
     const int col = lane_index() % kRunsPerRow * kRunLength;
-    const int rows_left = col < window.cols ? window.rows - row : 0;
+    const int rows = col < window.cols ? window.rows - row : 0;
     Out* first = window.first + row * window.row_stride + col;
+    const Index hop = kRowsAtOnce * window.row_stride;
 
-    Run<Out, kRunLength> runs[kRounds] = {};
-    if (scaling.reads_c()) {
-#pragma unroll
-      for (int i = 0; i < kRounds; ++i) {
-        if (i * kRowsAtOnce < rows_left) runs[i] = run_at<kRunLength>(first + i * kRowsAtOnce * window.row_stride);
-      }
-    }
+    Run<Out, kRunLength> runs[kRounds];
+    Run<Sum, kRunLength> sums[kRounds];
 #pragma unroll
     for (int i = 0; i < kRounds; ++i) {
-      const Run<Sum, kRunLength> sums = run_at<kRunLength>(&patch.at[row + i * kRowsAtOnce][col]);
+      runs[i] = {};
+      if (kReadsC && i * kRowsAtOnce < rows) runs[i] = load_run<kRunLength>(first + i * hop);
+      sums[i] = run_at<kRunLength>(&patch.at[row + i * kRowsAtOnce][col]);
+    }
 #pragma unroll
-      for (int e = 0; e < kRunLength; ++e) runs[i].at[e] = scaling.apply(sums.at[e], runs[i].at[e]);
-      if (i * kRowsAtOnce < rows_left) run_at<kRunLength>(first + i * kRowsAtOnce * window.row_stride) = runs[i];
+    for (int i = 0; i < kRounds; ++i, first += hop) {
+#pragma unroll
+      for (int e = 0; e < kRunLength; ++e) runs[i].at[e] = scaling.apply(sums[i].at[e], kReadsC, runs[i].at[e]);
+      if (i * kRowsAtOnce < rows) store_run(first, runs[i]);
     }
   }
 
@@ -179,27 +184,35 @@ class Epilogue {
   template <class Out>
   __device__ __forceinline__ static void store_entries(const Window<Out>& window, const Scaling<Sum>& scaling,
                                                        const Patch& patch) {
-    constexpr int kEntries = kPatchRows * kPatchCols;
-    constexpr int kInFlight = std::min<int>(kEntries / kWarpSize, 2 * kRunLength);
-    const bool down_columns = window.row_stride == 1;
+    // A lane takes kInFlight entries at a time, a hop apart on the other axis.
+    constexpr int kInFlight = std::min<int>({kPatchRows * kPatchCols / kWarpSize, 2 * kRunLength, kBlockSide});
+    constexpr int kLanesAcross = std::min(kPatchCols, kWarpSize);
+    constexpr int kLanesDown = std::min(kPatchRows, kWarpSize);
+    const bool down = window.row_stride == 1;
+    const int row_hop = down ? 0 : kWarpSize / kLanesAcross;
+    const int col_hop = down ? kWarpSize / kLanesDown : 0;
+    const int rows = std::min(window.rows, int{kPatchRows});
+    const int cols = std::min(window.cols, int{kPatchCols});
+    const Index hop = row_hop * window.row_stride + col_hop * window.col_stride;
+    const bool reads_c = scaling.reads_c();
 #pragma unroll 1
-    for (int first = lane_index(); first < kEntries; first += kInFlight * kWarpSize) {
-      Out* targets[kInFlight];
-      Out entries[kInFlight] = {};
-      Sum sums[kInFlight];
+    for (int row = down ? lane_index() % kLanesDown : lane_index() / kLanesAcross; row < rows;
+         row += down ? kLanesDown : kInFlight * row_hop) {
+#pragma unroll 1
+      for (int col = down ? lane_index() / kLanesDown : lane_index() % kLanesAcross; col < cols;
+           col += down ? kInFlight * col_hop : kLanesAcross) {
+        Out* first = window.from(row, col).first;
+        const int count = down ? ceil_div(cols - col, kWarpSize / kLanesDown) : ceil_div(rows - row, kWarpSize / kLanesAcross);
+        Out old[kInFlight] = {};
 #pragma unroll
-      for (int i = 0; i < kInFlight; ++i) {
-        const unsigned index = first + i * kWarpSize;
-        const int row = down_columns ? index % kPatchRows : index / kPatchCols;
-        const int col = down_columns ? index / kPatchRows : index % kPatchCols;
-        const bool inside = row < window.rows && col < window.cols;
-        targets[i] = inside ? window.first + row * window.row_stride + col * window.col_stride : nullptr;
-        sums[i] = patch.at[row][col];
-        if (inside && scaling.reads_c()) entries[i] = *targets[i];
-      }
+        for (int i = 0; i < kInFlight; ++i) {
+          if (reads_c && i < count) old[i] = first[i * hop];
+        }
 #pragma unroll
-      for (int i = 0; i < kInFlight; ++i) {
-        if (targets[i] != nullptr) *targets[i] = scaling.apply(sums[i], entries[i]);
+        for (int i = 0; i < kInFlight; ++i) {
+          const Sum sum = patch.at[row + i * row_hop][col + i * col_hop];
+          if (i < count) first[i * hop] = scaling.apply(sum, reads_c, old[i]);
+        }
       }
     }
   }

@@ -28,7 +28,7 @@ __global__ void __launch_bounds__(kThreads)
 
   Sum total{};
   if (inside) {
-    const Sum* first = sums.origin<const Sum>(Index{matrix} * job.slices) + row * sums.row_stride + col;
+    const Sum* first = matrix_at<const Sum>(sums, Index{matrix} * job.slices) + row * sums.row_stride + col;
     for (unsigned base = threadIdx.y; base < job.slices; base += kSlicesPerThread * blockDim.y) {
       Sum terms[kSlicesPerThread];
 #pragma unroll
@@ -48,8 +48,8 @@ __global__ void __launch_bounds__(kThreads)
 
   for (unsigned other = 1; other < blockDim.y; ++other) total = total + shares[other * blockDim.x + threadIdx.x];
   const Scaling<Sum> scaling = final_scaling<T>(job);
-  T& target = job.c.origin<T>(matrix)[row * job.c.row_stride + col * job.c.col_stride];
-  target = scaling.apply(total, scaling.reads_c() ? target : T{});
+  T& target = matrix_at<T>(job.c, matrix)[row * job.c.row_stride + col * job.c.col_stride];
+  target = scaling.apply(total, scaling.reads_c(), scaling.reads_c() ? target : T{});
 }
 
 }  // namespace
