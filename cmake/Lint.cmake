@@ -54,7 +54,8 @@ function(blasalt_clang_flags result source)
     "-isystem$<JOIN:$<FILTER:${folders},EXCLUDE,${ours}>,$<SEMICOLON>-isystem>")
   if(source MATCHES "\\.cu$")
     list(APPEND flags -xcuda --cuda-host-only -nocudalib -Wno-unknown-cuda-version
-                      "--cuda-path=${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}")
+                      "--cuda-path=${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}"
+                      "--include=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/clang_intrinsics.cuh")
   endif()
   if(NOT source MATCHES "\\.c$")
     list(APPEND flags -std=c++20)
