@@ -10,17 +10,21 @@ macro(blasalt_provide group)
   list(APPEND CMAKE_PREFIX_PATH "${BLASALT_DEPS}/${group}")
 endmacro()
 
-# find_package, with the group that holds the package. A group once installed follows dependencies.txt.
+# find_package, with the group that holds the package.
 macro(blasalt_find group package)
-  if(EXISTS "${BLASALT_DEPS}/${group}")
-    execute_process(COMMAND "${BLASALT_PROVIDE}" ${group} COMMAND_ERROR_IS_FATAL ANY)
-  endif()
   find_package(${package} ${ARGN} QUIET)
   if(NOT ${package}_FOUND)
     blasalt_provide(${group})
     find_package(${package} ${ARGN} REQUIRED)
   endif()
 endmacro()
+
+# A group once installed follows changes to dependencies.txt, though CMake's cache would find it as it is.
+foreach(group libraries cutlass googletest cudart cuda)
+  if(EXISTS "${BLASALT_DEPS}/${group}")
+    execute_process(COMMAND "${BLASALT_PROVIDE}" ${group} COMMAND_ERROR_IS_FATAL ANY)
+  endif()
+endforeach()
 
 find_package(Threads REQUIRED)
 blasalt_find(libraries fmt 9)

@@ -70,10 +70,10 @@ set(stamps "")
 foreach(source IN LISTS units)
   cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE name)
   string(MAKE_C_IDENTIFIER "${name}" stamp)
-  set(stamp "${PROJECT_BINARY_DIR}/tidy/${stamp}")
+  set(stamp "tidy/${stamp}")
   blasalt_clang_flags(flags "${source}")
   add_custom_command(OUTPUT "${stamp}"
-    COMMAND "${BLASALT_CLANG_TIDY}" --quiet "${source}" -- "${flags}" "-Wp,-dependency-file,${stamp}.d,-MT,stamp"
+    COMMAND "${BLASALT_CLANG_TIDY}" --quiet "${source}" -- "${flags}" "-Wp,-dependency-file,${stamp}.d,-MT,${stamp}"
     COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}"
     DEPENDS "${source}" "${PROJECT_SOURCE_DIR}/.clang-tidy"
     DEPFILE "${stamp}.d"
