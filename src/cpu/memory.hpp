@@ -24,9 +24,10 @@ struct Free {
 template <class T>
 using Scratch = std::unique_ptr<T, Free>;
 
-/// Room for `count` > 0 elements, not initialised.
+/// Room for `count` elements, not initialised.
 template <class T>
 Scratch<T> make_scratch(const char* routine, Index count) {
+  if (count == 0) return nullptr;
   const std::size_t bytes = static_cast<std::size_t>(count) * sizeof(T);
   return Scratch<T>(static_cast<T*>(allocated(routine, std::malloc(bytes), bytes)));
 }

@@ -6,6 +6,7 @@
 
 #include "core/elements.hpp"
 #include "cpu/cblas.hpp"
+#include "cpu/memory.hpp"
 #include "cpu/staging.hpp"
 
 namespace blasalt::cpu {
@@ -43,9 +44,13 @@ void scale(const Operand& c, Working<T> beta) {
 /// Operands that OpenBLAS can take are one block each. A block of C stays in the working type until its sum is whole.
 template <class T>
 void multiply_blocks(const Product& product, Working<T> alpha, Working<T> beta) {
-  const Stage<T> a(product.a, Role::Input);
-  const Stage<T> b(product.b, Role::Input);
-  const Stage<T> c(product.c, Role::Output);
+  // One allocation, which malloc keeps for the next call. Three would go back to the system and be paged in again.
+  const Index b_start = staged_entries(product.a, Role::Input);
+  const Index c_start = b_start + staged_entries(product.b, Role::Input);
+  const auto scratch = make_scratch<Working<T>>("multiply", c_start + staged_entries(product.c, Role::Output));
+  const Stage<T> a(product.a, Role::Input, scratch.get());
+  const Stage<T> b(product.b, Role::Input, scratch.get() + b_start);
+  const Stage<T> c(product.c, Role::Output, scratch.get() + c_start);
   const Index m_step = std::min(a.block_size(), c.block_size());
   const Index n_step = std::min(b.block_size(), c.block_size());
   const Index k_step = std::min(a.block_size(), b.block_size());
@@ -87,8 +92,8 @@ void multiply(const Product& product) {
 std::string describe(const Product& product) {
   if (product.k() == 0) return "C is only scaled";
   if (product.c.type == ElementType::Float16) return fmt::format("in float, on blocks of {0} x {0}", kStagedSize);
-  const auto fate = [](const Operand& operand, Role role) { return needs_copy(operand, role) ? 1 : 0; };
-  const int copied = fate(product.a, Role::Input) + fate(product.b, Role::Input) + fate(product.c, Role::Output);
+  const auto copies = [](const Operand& operand, Role role) { return needs_copy(operand, role) ? 1 : 0; };
+  const int copied = copies(product.a, Role::Input) + copies(product.b, Role::Input) + copies(product.c, Role::Output);
   if (copied == 0) return "on the operands where they lie";
   return fmt::format("with {0} of the operands copied in blocks of {1} x {1}", copied, kStagedSize);
 }

@@ -4,13 +4,11 @@
 #include <algorithm>
 #include <concepts>
 #include <cstdlib>
-#include <memory>
 #include <type_traits>
 
 #include "core/elements.hpp"
 #include "cpu/cblas.hpp"
 #include "cpu/half.hpp"
-#include "cpu/memory.hpp"
 
 namespace blasalt::cpu {
 
@@ -29,19 +27,20 @@ inline bool needs_copy(const detail::Operand& operand, Role role) {
          !(role == Role::Input ? layout_of(operand).has_value() : leading_dimension(operand).has_value());
 }
 
-/// Serves one block of an operand at a time. It takes all its memory when it is made, and may throw only then.
+/// The elements of scratch memory that a Stage needs.
+inline Index staged_entries(const detail::Operand& operand, Role role) {
+  return needs_copy(operand, role) ? std::min(operand.rows, kStagedSize) * std::min(operand.cols, kStagedSize) : 0;
+}
+
+/// Serves one block of an operand at a time.
 template <class T>
 class Stage {
  public:
-  Stage(const detail::Operand& operand, Role role) {
-    if (!needs_copy(operand, role)) {
-      layout_ = layout_of(operand).value_or(Layout{});
-      return;
-    }
-    const Index entries = std::min(operand.rows, kStagedSize) * std::min(operand.cols, kStagedSize);
-    scratch_ = make_scratch<Working<T>>("multiply", entries);
-    by_rows_ = role == Role::Input && std::abs(operand.row_stride) > std::abs(operand.col_stride);
-  }
+  /// `scratch` has room for staged_entries(operand, role).
+  Stage(const detail::Operand& operand, Role role, Working<T>* scratch)
+      : scratch_(needs_copy(operand, role) ? scratch : nullptr),
+        layout_(layout_of(operand).value_or(Layout{})),
+        by_rows_(role == Role::Input && std::abs(operand.row_stride) > std::abs(operand.col_stride)) {}
 
   /// The most rows and columns that a block may have.
   [[nodiscard]] Index block_size() const { return scratch_ ? kStagedSize : kLargestSize; }
@@ -50,7 +49,7 @@ class Stage {
   [[nodiscard]] Argument<Working<T>> place(const detail::Operand& block) const {
     if (!scratch_) return {.data = block.origin<Working<T>>(), .layout = layout_};
     const Layout layout{.op = by_rows_ ? CblasTrans : CblasNoTrans, .ld = static_cast<blasint>(oriented(block).rows)};
-    return {.data = scratch_.get(), .layout = layout};
+    return {.data = scratch_, .layout = layout};
   }
 
   /// place(block), holding the block's entries.
@@ -71,7 +70,7 @@ class Stage {
   }
 
   [[nodiscard]] detail::Operand staged(const detail::Operand& block) const {
-    detail::Operand result = detail::tight_like(oriented(block), scratch_.get());
+    detail::Operand result = detail::tight_like(oriented(block), scratch_);
     result.type = element_type_of<Working<T>>();
     return result;
   }
@@ -84,9 +83,9 @@ class Stage {
     }
   }
 
-  Scratch<Working<T>> scratch_;
-  Layout layout_;  // of an operand that is not copied
-  bool by_rows_ = false;
+  Working<T>* scratch_;  // null if the operand is not copied
+  Layout layout_;        // of an operand that is not copied
+  bool by_rows_;
 };
 
 }  // namespace blasalt::cpu
