@@ -40,7 +40,7 @@ int run_info() {
                gpu.compute_capability / 10.0, gpu.processors, static_cast<double>(gpu.memory_bytes) / kGibibyte);
     print_engines(gpu);
   }
-  if (const std::optional<Context> cpu = open("CPU", Cpu{})) {
+  if (const std::optional<Context> cpu = open("CPU back end", Cpu{})) {
     fmt::print("{}, {} threads\n", cpu->device().name, cpu->device().processors);
     print_engines(cpu->device());
   }
