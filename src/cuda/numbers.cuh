@@ -33,9 +33,20 @@ struct Complex {
 };
 
 template <class T>
-inline constexpr bool kIsComplex = false;
-template <class Real>
-inline constexpr bool kIsComplex<Complex<Real>> = true;
+struct PartsOf {
+  using Real = T;
+};
+template <class Part>
+struct PartsOf<Complex<Part>> {
+  using Real = Part;
+};
+
+template <class T>
+using RealOf = typename PartsOf<T>::Real;
+template <class T>
+inline constexpr int kPartsOf = sizeof(T) / sizeof(RealOf<T>);
+template <class T>
+inline constexpr bool kIsComplex = kPartsOf<T> == 2;
 
 template <ElementType kType>
 using DeviceType = std::tuple_element_t<static_cast<std::size_t>(kType),
@@ -121,16 +132,18 @@ __device__ __forceinline__ bool is_zero(T x) {
   }
 }
 
+/// Works on the bits, because arithmetic on doubles would compete with the FP64 tensor cores.
+template <class Real>
+__device__ __forceinline__ Real negated_if(bool negate, Real x) {
+  using Bits = std::conditional_t<sizeof(Real) == sizeof(std::uint32_t), std::uint32_t, std::uint64_t>;
+  const Bits sign = Bits{negate} << (std::numeric_limits<Bits>::digits - 1);
+  return cuda::std::bit_cast<Real>(cuda::std::bit_cast<Bits>(x) ^ sign);
+}
+
 template <class T>
 __device__ __forceinline__ T conjugated_if(bool conjugate, T x) {
-  if constexpr (kIsComplex<T>) {
-    // On the bits, because arithmetic on doubles would compete with the FP64 tensor cores.
-    using Bits = std::conditional_t<sizeof(x.im) == sizeof(std::uint32_t), std::uint32_t, std::uint64_t>;
-    const Bits sign = Bits{conjugate} << (std::numeric_limits<Bits>::digits - 1);
-    return {x.re, cuda::std::bit_cast<decltype(x.im)>(cuda::std::bit_cast<Bits>(x.im) ^ sign)};
-  } else {
-    return x;
-  }
+  if constexpr (kIsComplex<T>) x.im = negated_if(conjugate, x.im);
+  return x;
 }
 
 template <class Real>
@@ -164,7 +177,7 @@ template <class T>
 __device__ __forceinline__ SumOf<T> value_of(const detail::AnyScalar& scalar) {
   if (scalar.address != nullptr) return static_cast<SumOf<T>>(*static_cast<const T*>(scalar.address));
   if constexpr (kIsComplex<T>) {
-    return {static_cast<decltype(T::re)>(scalar.re), static_cast<decltype(T::re)>(scalar.im)};
+    return {static_cast<RealOf<T>>(scalar.re), static_cast<RealOf<T>>(scalar.im)};
   } else {
     return static_cast<SumOf<T>>(scalar.re);
   }

@@ -23,6 +23,7 @@
 #include "cuda/launch.cuh"
 #include "cuda/product/epilogue.cuh"
 #include "cuda/product/kernels.hpp"
+#include "cuda/product/schedule.hpp"
 
 namespace blasalt::gpu {
 
@@ -163,8 +164,9 @@ void launch_pipeline(const Queue& queue, const Job& job, MakeSources make_source
   static_assert(kSharedBytes <= kHopperSharedBytes);
   allow_shared_memory(pipelined_product<Engine>, kSharedBytes);
   const Shape tile = Engine::kVariant.cluster_tile();
-  const Schedule schedule(job.c, tile.rows, tile.cols, job.slices);
-  const int clusters = std::min(schedule.size, queue.hardware.multiprocessors / Engine::kBlocks);
+  const int one_wave = queue.hardware.multiprocessors / Engine::kBlocks;
+  const Schedule schedule(job, tile.rows, tile.cols, one_wave);
+  const int clusters = std::min(schedule.size, one_wave);
   launch(queue,
          {.blocks = static_cast<unsigned>(clusters * Engine::kBlocks),
           .threads = kPipelineThreads,

@@ -13,7 +13,7 @@ struct SplitEngine : PipelineShape<kIndex> {
   using Base = PipelineShape<kIndex>;
   using T = typename Base::T;
   using Sources = SplitScratch;
-  static constexpr int kParts = sizeof(T) / sizeof(float);
+  static constexpr int kParts = kPartsOf<T>;
   static constexpr int kDepth = kPackedDepth / kParts;
 
   /// Asks the guard about every pair of strips in a cluster's tile. A tile that fails goes on the native engine's list.

@@ -27,8 +27,6 @@ using Entries = float[kOwnLines][kOwnReals];
 template <class T>
 class StripReader {
  public:
-  static constexpr int kParts = sizeof(T) / sizeof(float);
-
   __device__ __forceinline__ StripReader(const Job& job, const Operand& panel, const Work& strip)
       : line_stride_(panel.row_stride * kParts),
         k_stride_(panel.col_stride * kParts),
@@ -65,14 +63,16 @@ class StripReader {
   }
 
  private:
-  /// place_of(i) is the line and the real of the i-th entry in memory's order.
+  static constexpr int kParts = kPartsOf<T>;
+
+  /// entry_of(i) is the line and the real of the i-th entry in memory's order.
   template <class AddressOf, class PlaceOf>
-  __device__ __forceinline__ static void read_runs(Entries& entries, AddressOf address_of, PlaceOf place_of) {
+  __device__ __forceinline__ static void read_runs(Entries& entries, AddressOf address_of, PlaceOf entry_of) {
 #pragma unroll
     for (int index = 0; index < kOwnLines * kOwnReals; index += kFloatsPerLoad) {
-      const auto run = load_run<kFloatsPerLoad>(address_of(place_of(index).x, place_of(index).y));
+      const auto run = load_run<kFloatsPerLoad>(address_of(entry_of(index).x, entry_of(index).y));
 #pragma unroll
-      for (int i = 0; i < kFloatsPerLoad; ++i) entries[place_of(index + i).x][place_of(index + i).y] = run.at[i];
+      for (int i = 0; i < kFloatsPerLoad; ++i) entries[entry_of(index + i).x][entry_of(index + i).y] = run.at[i];
     }
   }
 
@@ -184,7 +184,7 @@ struct Halves {
 template <class T>
 __global__ void __launch_bounds__(kMostWarps* kWarpSize, 1)
     split_pack(const __grid_constant__ Job job, const __grid_constant__ SplitScratch scratch, unsigned strips_of_a) {
-  constexpr int kParts = StripReader<T>::kParts;
+  constexpr int kParts = kPartsOf<T>;
   __shared__ unsigned tops[kStripLines];
   __shared__ Census censuses[kMostWarps][kStripLines];
   if (thread_index() < kStripLines) tops[thread_index()] = 0;

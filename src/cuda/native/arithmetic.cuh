@@ -3,6 +3,7 @@
 //   kPartDepth                  how many k it takes at a time
 //   Fragments                   one lane's operands for such a part, with load(a, b, k) from shared memory
 //   add(fragments, conjugate)   adds their products, with A conjugated if asked
+//   kCarries, carry()           whether it sums in two levels, and the step from the first to the second
 //   pair(i, j)                  this lane's two sums in 8 x 8 block (i, j)
 #pragma once
 
@@ -10,18 +11,20 @@
 #include <cute/arch/copy_sm75.hpp>
 #include <cute/arch/mma_sm80.hpp>
 #include <cute/arch/mma_sm90.hpp>
+#include <utility>
 
 #include "cuda/numbers.cuh"
 #include "cuda/product/epilogue.cuh"
 
 namespace blasalt::gpu {
 
-/// One operand of a warp: a stage, and the warp's first line in it.
+/// One operand of a warp: a stage, the warp's first line in it, and the calling lane.
 template <class T, class Layout>
 struct Staged {
   static constexpr bool kRowsAreLines = Layout::kRowsAreLines;
   const T* stage;
   int line;
+  int lane;
 
   /// Entry (line + lane_line + more_lines, lane_k + more_k), where the `more` are constants.
   [[nodiscard]] __device__ __forceinline__ const T* address(int lane_line, int lane_k, int more_lines, int more_k) const {
@@ -40,6 +43,7 @@ class FmaSums {
 
  public:
   static constexpr int kPartDepth = 1;
+  static constexpr bool kCarries = false;
 
   struct Fragments {
     T left[kOwnRows];
@@ -48,9 +52,9 @@ class FmaSums {
     template <class A, class B>
     __device__ __forceinline__ void load(const A& a, const B& b, int k) {
 #pragma unroll
-      for (int i = 0; i < kOwnRows; ++i) left[i] = a.entry(row_of_lane(), 0, i * kBlockSide, k);
+      for (int i = 0; i < kOwnRows; ++i) left[i] = a.entry(row_of(a.lane), 0, i * kBlockSide, k);
 #pragma unroll
-      for (int j = 0; j < kOwnCols; ++j) right[j] = b.entry(2 * place_in_row(), 0, j / 2 * kBlockSide + j % 2, k);
+      for (int j = 0; j < kOwnCols; ++j) right[j] = b.entry(2 * place_of(b.lane), 0, j / 2 * kBlockSide + j % 2, k);
     }
   };
 
@@ -73,92 +77,102 @@ class FmaSums {
 
 /// The FP64 tensor cores. Floats are widened on their way in: where these cores run as fast as float FMAs do, that
 /// makes every product exact and every sum 29 bits more accurate, at no cost.
-template <class T, int kRows, int kCols, int kDepth>
+///
+/// One instruction multiplies 16 x kReals by kReals x 8 reals. It serves 8 rows of complex numbers too, as
+///
+///     | re |   | a.re  -a.im |   | b.re |
+///     | im | = | a.im   a.re | * | b.im |
+template <class T, int kRows, int kCols, int kReals>
 class Fp64MmaSums {
-  // One mma covers 16 rows, 8 columns and kQuads groups of four k.
-  static constexpr int kDown = kRows / (2 * kBlockSide);
+  using Real = RealOf<T>;
+  using Block = double[4];
+  static constexpr int kParts = kPartsOf<T>;
+  static constexpr int kDown = kRows * kParts / (2 * kBlockSide);
   static constexpr int kAcross = kCols / kBlockSide;
-  static constexpr int kQuads = kDepth / kLanesPerRow;
+  static constexpr int kQuads = kReals / kLanesPerRow;
 
  public:
-  static constexpr int kPartDepth = kDepth;
+  static constexpr int kPartDepth = kReals / kParts;
+  /// Small tiles serve small outputs, whose long sums other libraries cut into many short ones. They have the
+  /// registers to match that accuracy whether k is sliced or not.
+  static constexpr bool kCarries = std::is_same_v<Real, double> && kRows * kCols <= 4 * kBlockSide * kBlockSide;
 
   struct Fragments {
-    T left[kDown][2 * kQuads];
-    T right[kAcross][kQuads];
+    Real left[kDown][2 * kQuads];  // even entries are in the upper eight rows, odd ones in the lower
+    Real right[kAcross][kQuads];
 
     template <class A, class B>
     __device__ __forceinline__ void load(const A& a, const B& b, int k) {
+      const int place = place_of(a.lane);
+      const auto real_at = [&](const auto& operand, int line, int quad, int part) {
+        const T* entry = operand.address(row_of(a.lane), place / kParts, line, k + quad * kLanesPerRow / kParts);
+        return reinterpret_cast<const Real*>(entry)[part % kParts];
+      };
 #pragma unroll
-      for (int q = 0; q < kQuads; ++q, k += kLanesPerRow) {
+      for (int q = 0; q < kQuads; ++q) {
 #pragma unroll
-        for (int j = 0; j < kAcross; ++j) right[j][q] = b.entry(row_of_lane(), place_in_row(), j * kBlockSide, k);
+        for (int j = 0; j < kAcross; ++j) right[j][q] = real_at(b, j * kBlockSide, q, place);
 #pragma unroll
-        for (int i = 0; i < 2 * kDown; ++i) {
-          left[i / 2][2 * q + i % 2] = a.entry(row_of_lane(), place_in_row(), i * kBlockSide, k);
-        }
+        for (int i = 0; i < 2 * kDown; ++i) left[i / 2][2 * q + i % 2] = real_at(a, i / kParts * kBlockSide, q, place + i % 2);
       }
     }
   };
 
   __device__ __forceinline__ void add(const Fragments& fragments, bool conjugate) {
-    if constexpr (kIsComplex<T>) {
-      const auto re = [](T z) -> double { return z.re; };
-      const auto im = [](T z) -> double { return z.im; };
-      const auto left_im = [&](T z) -> double { return conjugated_if(conjugate, z).im; };
-      add_plane(sums_[kRe], fragments, re, re);
-      add_plane(sums_[kIm], fragments, re, im);
-      add_plane(sums_[kRe], fragments, [&](T z) { return -left_im(z); }, im);
-      add_plane(sums_[kIm], fragments, left_im, re);
-    } else {
-      const auto widen = [](T x) -> double { return x; };
-      add_plane(sums_[kRe], fragments, widen, widen);
+    // Of a complex A, odd lanes hold a.im in the upper rows, and even lanes in the lower.
+    const bool odd = lane_index() % 2 == 1;
+    const bool negate[] = {kIsComplex<T> && odd && !conjugate, kIsComplex<T> && !odd && conjugate};
+#pragma unroll
+    for (int block = 0; block < kDown * kAcross; ++block) {
+      const auto a = [&](int e) -> double { return negated_if(negate[e % 2], fragments.left[block / kAcross][e]); };
+      const Real* b = fragments.right[block % kAcross];
+      if constexpr (kQuads == 1) {
+        mma(sums_[block], {a(0), a(1)}, {b[0]});
+      } else {
+        mma(sums_[block], {a(0), a(1), a(2), a(3)}, {b[0], b[1]});
+      }
+    }
+  }
+
+  /// Moves the sums so far into totals of their own, so that later terms are rounded at a smaller size.
+  __device__ __forceinline__ void carry() {
+#pragma unroll
+    for (int index = 0; index < 4 * kDown * kAcross; ++index) {
+      totals_[index / 4][index % 4] += std::exchange(sums_[index / 4][index % 4], 0.0);
     }
   }
 
   [[nodiscard]] __device__ __forceinline__ Run<T, 2> pair(int i, int j) const {
-    const auto narrow = [&](int e) {
-      if constexpr (kIsComplex<T>) {
-        using Real = decltype(T::re);
-        return T{static_cast<Real>(sums_[kRe][i / 2][j][e]), static_cast<Real>(sums_[kIm][i / 2][j][e])};
-      } else {
-        return static_cast<T>(sums_[kRe][i / 2][j][e]);
-      }
-    };
-    return {narrow(i % 2 * 2), narrow(i % 2 * 2 + 1)};
-  }
-
- private:
-  static constexpr int kRe = 0;
-  static constexpr int kIm = 1;
-  using Plane = double[kDown][kAcross][4];
-
-  /// plane += left(A) right(B), where each function picks a real from an entry.
-  template <class Left, class Right>
-  __device__ __forceinline__ static void add_plane(Plane& plane, const Fragments& fragments, Left left, Right right) {
-#pragma unroll
-    for (int block = 0; block < kDown * kAcross; ++block) {
-      double (&d)[4] = plane[block / kAcross][block % kAcross];
-      const auto a = [&](int e) { return left(fragments.left[block / kAcross][e]); };
-      const auto b = [&](int q) { return right(fragments.right[block % kAcross][q]); };
-#if __CUDA_ARCH__ == 900
-      if constexpr (kQuads == 1) {
-        cute::SM90::MMA_16x8x4_F64F64F64F64_TN::fma(d[0], d[1], d[2], d[3], a(0), a(1), b(0), d[0], d[1], d[2], d[3]);
-      } else {
-        cute::SM90::MMA_16x8x8_F64F64F64F64_TN::fma(d[0], d[1], d[2], d[3], a(0), a(1), a(2), a(3), b(0), b(1), d[0],
-                                                    d[1], d[2], d[3]);
-      }
-#else
-#pragma unroll
-      for (int q = 0; q < kQuads; ++q) {
-        cute::SM80_8x8x4_F64F64F64F64_TN::fma(d[0], d[1], a(2 * q), b(q), d[0], d[1]);
-        cute::SM80_8x8x4_F64F64F64F64_TN::fma(d[2], d[3], a(2 * q + 1), b(q), d[2], d[3]);
-      }
-#endif
+    const int block = (kIsComplex<T> ? i : i / 2) * kAcross + j;
+    const auto sum = [&](int e) { return static_cast<Real>(kCarries ? totals_[block][e] + sums_[block][e] : sums_[block][e]); };
+    if constexpr (kIsComplex<T>) {
+      return {T{sum(0), sum(2)}, T{sum(1), sum(3)}};
+    } else {
+      return {sum(i % 2 * 2), sum(i % 2 * 2 + 1)};
     }
   }
 
-  Plane sums_[kIsComplex<T> ? 2 : 1] = {};
+ private:
+  /// d += a b. Hopper needs the 16-row forms to reach its full rate.
+  __device__ __forceinline__ static void mma(Block& d, const double (&a)[2 * kQuads], const double (&b)[kQuads]) {
+#if __CUDA_ARCH__ == 900
+    if constexpr (kQuads == 1) {
+      cute::SM90::MMA_16x8x4_F64F64F64F64_TN::fma(d[0], d[1], d[2], d[3], a[0], a[1], b[0], d[0], d[1], d[2], d[3]);
+    } else {
+      cute::SM90::MMA_16x8x8_F64F64F64F64_TN::fma(d[0], d[1], d[2], d[3], a[0], a[1], a[2], a[3], b[0], b[1], d[0], d[1],
+                                                  d[2], d[3]);
+    }
+#else
+#pragma unroll
+    for (int q = 0; q < kQuads; ++q) {
+      cute::SM80_8x8x4_F64F64F64F64_TN::fma(d[0], d[1], a[2 * q], b[q], d[0], d[1]);
+      cute::SM80_8x8x4_F64F64F64F64_TN::fma(d[2], d[3], a[2 * q + 1], b[q], d[2], d[3]);
+    }
+#endif
+  }
+
+  Block sums_[kDown * kAcross] = {};
+  Block totals_[kDown * kAcross] = {};
 };
 
 /// The half tensor cores, through mma.sync, with sums in float.
@@ -170,6 +184,7 @@ class HalfMmaSums {
 
  public:
   static constexpr int kPartDepth = kSquare;
+  static constexpr bool kCarries = false;
 
   struct Fragments {
     std::uint32_t left[kDown][4];
@@ -178,7 +193,7 @@ class HalfMmaSums {
     /// mma wants the four 8 x 8 blocks of a square lines first on its left, and k first on its right.
     template <class A, class B>
     __device__ __forceinline__ void load(const A& a, const B& b, int k) {
-      const int block = lane_index() / kBlockSide;
+      const int block = a.lane / kBlockSide;
       load_squares(a, block % 2 * kBlockSide, block / 2 * kBlockSide, k, left);
       load_squares(b, block / 2 * kBlockSide, block % 2 * kBlockSide, k, right);
     }
@@ -188,7 +203,7 @@ class HalfMmaSums {
     __device__ __forceinline__ static void load_squares(const Operand& operand, int block_line, int block_k, int k,
                                                         std::uint32_t (&squares)[kCount][4]) {
       using Load = std::conditional_t<Operand::kRowsAreLines, cute::SM75_U32x4_LDSM_N, cute::SM75_U16x8_LDSM_T>;
-      (Operand::kRowsAreLines ? block_line : block_k) += lane_index() % kBlockSide;
+      (Operand::kRowsAreLines ? block_line : block_k) += operand.lane % kBlockSide;
 #pragma unroll
       for (int i = 0; i < kCount; ++i) {
         const auto* row = reinterpret_cast<const cute::uint128_t*>(operand.address(block_line, block_k, i * kSquare, k));

@@ -18,7 +18,7 @@ constexpr int kThreads = 128;
 template <bool kAligned, class T>
 __device__ __forceinline__ void accumulate(const Job& job, const T* a, const T* b, int rows,
                                            SumOf<T> (&sums)[kDirectRows]) {
-  constexpr int kUnrolled = !kAligned ? 1 : sizeof(T) <= sizeof(float) ? 8 : 2;
+  constexpr int kUnrolled = !kAligned ? 1 : sizeof(T) <= sizeof(float) ? 8 : 4;
   const auto read = [](const Operand& panel, const T* address) {
     return static_cast<SumOf<T>>(conjugated_if(panel.conjugated, kAligned ? run_at<1>(address).at[0] : *address));
   };

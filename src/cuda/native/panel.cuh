@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <type_traits>
 
 #include "cuda/numbers.cuh"
 #include "cuda/product/job.hpp"
@@ -18,11 +19,18 @@ template <int kBytes>
 __device__ __forceinline__ void copy_async(void* shared, const void* global, int valid_bytes) {
   const auto target = static_cast<std::uint32_t>(__cvta_generic_to_shared(shared));
   if constexpr (kBytes == kVectorBytes) {  // the one size that may pass the L1 cache by
-    asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;" ::"r"(target), "l"(global), "r"(valid_bytes));
+    asm volatile("cp.async.cg.shared.global.L2::256B [%0], [%1], 16, %2;" ::"r"(target), "l"(global), "r"(valid_bytes));
   } else {
-    asm volatile("cp.async.ca.shared.global.L2::128B [%0], [%1], %2, %3;" ::"r"(target), "l"(global), "n"(kBytes),
+    asm volatile("cp.async.ca.shared.global.L2::256B [%0], [%1], %2, %3;" ::"r"(target), "l"(global), "n"(kBytes),
                  "r"(valid_bytes));
   }
+}
+
+/// A load that also brings its neighbourhood into the L2 cache, where the next step will find it.
+__device__ __forceinline__ Half load_looking_ahead(const Half* address) {
+  unsigned short bits = 0;
+  asm volatile("ld.global.L2::256B.b16 %0, [%1];" : "=h"(bits) : "l"(address));
+  return __ushort_as_half(bits);
 }
 
 /// A stage of kLines lines by 128 bytes of k. Its rows are lines if kAlongK, and values of k otherwise.
@@ -60,54 +68,79 @@ struct StageLayout {
 template <class T, class Layout, int kThreads>
 class PanelReader {
  public:
-  __device__ __forceinline__ PanelReader(const Operand& panel, int matrix, int first_line, Index first_k)
+  __device__ __forceinline__ PanelReader(const Operand& panel, int matrix, int first_line, Index first_k, unsigned thread)
       : row_stride_(Layout::kRowsAreLines ? panel.row_stride : panel.col_stride),
         col_stride_(Layout::kRowsAreLines ? panel.col_stride : panel.row_stride),
         source_(matrix_at<const T>(panel, matrix) + first_line * panel.row_stride + first_k * panel.col_stride),
-        aligned_(col_stride_ == 1 && aligned_for_runs<kChunk>(source_, row_stride_)),
-        whole_(aligned_ && panel.rows - first_line >= Layout::kLineCount),
-        row_(aligned_ ? Sharing<kChunk>::row() : Sharing<1>::row()),
-        col_(aligned_ ? Sharing<kChunk>::col() : Sharing<1>::col()),
-        lines_(static_cast<int>(panel.rows) - first_line - (Layout::kRowsAreLines ? row_ : col_)) {
+        access_(col_stride_ != 1                                               ? Access::Entries
+                : aligned_for_runs<kChunk>(source_, row_stride_)               ? Access::Chunks
+                : kHasPairs && aligned_for_runs<2>(source_, row_stride_) ? Access::Pairs
+                                                                               : Access::Entries),
+        lines_(static_cast<int>(panel.rows) - first_line),
+        whole_(access_ == Access::Chunks && lines_ >= Layout::kLineCount) {
+    with_access([&](auto access) {
+      row_ = static_cast<int>(thread / Sharing<access>::kAcross);
+      col_ = static_cast<int>(thread % Sharing<access>::kAcross) * Sharing<access>::kRun;
+    });
+    lines_ -= Layout::kRowsAreLines ? row_ : col_;
     source_ += row_ * row_stride_ + col_ * col_stride_;
   }
 
-  /// Starts the copy of the next step. Its first `depth` k exist. All else in the stage becomes zero.
-  __device__ __forceinline__ void copy_next(T* stage, int depth) {
+  /// Whether the panel is aligned, and has all of the tile's lines.
+  [[nodiscard]] __device__ bool whole() const { return whole_; }
+
+  /// Starts the copy of the next step, all of which exists, in a whole() panel. Every check folds away.
+  __device__ __forceinline__ void copy_whole(T* stage) {
+    copy<Access::Chunks>(stage, Layout::kHeight, Layout::kWidth);
+    source_ += step();
+  }
+
+  /// Starts the copy of the next step, of which the first `depth` k exist. All else in the stage becomes zero.
+  __device__ __forceinline__ void copy_ragged(T* stage, int depth) {
     const int rows = Layout::kRowsAreLines ? lines_ : depth - row_;
     const int cols = Layout::kRowsAreLines ? depth - col_ : lines_;
-    if (whole_ && depth == Layout::kDepth) {  // with constant bounds, every check folds away
-      copy<kChunk, true>(stage, Layout::kHeight, Layout::kWidth);
-    } else if (aligned_) {
-      copy<kChunk, true>(stage, rows, cols);
-    } else {
-      copy<1, false>(stage, rows, cols);
-    }
-    source_ += Layout::kDepth * (Layout::kRowsAreLines ? col_stride_ : row_stride_);
+    with_access([&](auto access) { copy<access>(stage, rows, cols); });
+    source_ += step();
   }
 
  private:
   static constexpr int kChunk = Layout::kChunk;
+  /// cp.async moves four bytes at the least. So halves go in pairs if they can, and through registers otherwise.
+  static constexpr bool kHasPairs = std::is_same_v<T, Half>;
+
+  /// What one copy moves.
+  enum class Access : std::uint8_t { Chunks, Pairs, Entries };
 
   /// Neighbouring threads take neighbouring runs of kRun elements. A thread's own runs lie kRowHop rows apart.
-  template <int kRun>
+  template <Access kAccess>
   struct Sharing {
+    static constexpr int kRun = kAccess == Access::Chunks ? kChunk : kAccess == Access::Pairs ? 2 : 1;
     static constexpr unsigned kAcross = std::min(Layout::kWidth / kRun, kThreads);
     static constexpr int kRowHop = kThreads / kAcross;
     static constexpr int kColHop = kAcross * kRun;
     static constexpr int kPerRow = Layout::kWidth / kColHop;
     static_assert(kRowHop <= Layout::kHeight);
-    __device__ static int row() { return static_cast<int>(threadIdx.x / kAcross); }
-    __device__ static int col() { return static_cast<int>(threadIdx.x % kAcross) * kRun; }
   };
 
+  template <class Body>
+  __device__ __forceinline__ void with_access(Body body) const {
+    if (access_ == Access::Chunks) return body(std::integral_constant<Access, Access::Chunks>{});
+    if constexpr (kHasPairs) {
+      if (access_ == Access::Pairs) return body(std::integral_constant<Access, Access::Pairs>{});
+    }
+    body(std::integral_constant<Access, Access::Entries>{});
+  }
+
+  [[nodiscard]] __device__ Index step() const { return Layout::kDepth * (Layout::kRowsAreLines ? col_stride_ : row_stride_); }
+
   /// Of the entries from this thread's first on, rows x cols exist.
-  template <int kRun, bool kAligned>
+  template <Access kAccess>
   __device__ __forceinline__ void copy(T* stage, int rows, int cols) const {
-    using Share = Sharing<kRun>;
-    // cp.async cannot move a lone half, so those wait in registers, as many at a time as fit.
-    constexpr bool kThroughRegisters = kRun * sizeof(T) < sizeof(float);
-    constexpr int kUnrolled = kThroughRegisters ? 32 : kAligned ? 16 : 8;
+    using Share = Sharing<kAccess>;
+    constexpr int kRun = Share::kRun;
+    constexpr bool kAligned = kAccess != Access::Entries;
+    constexpr bool kThroughRegisters = kHasPairs && !kAligned;
+    constexpr int kUnrolled = kThroughRegisters ? 32 : 8;
     constexpr int kRoundRows = std::clamp(kUnrolled / Share::kPerRow * Share::kRowHop, int{Layout::kPeriod}, int{Layout::kHeight});
     constexpr int kCopies = kRoundRows / Share::kRowHop * Share::kPerRow;
     const int offset = Layout::offset_of(row_, col_);
@@ -124,7 +157,7 @@ class PanelReader {
         const int valid = i / Share::kPerRow * Share::kRowHop < rows ? std::clamp(cols - col, 0, int{kRun}) : 0;
         const T* from = source + (kAligned ? col : col * col_stride_);
         if constexpr (kThroughRegisters) {
-          held[i] = valid > 0 ? *from : T{};
+          held[i] = valid > 0 ? load_looking_ahead(from) : T{};
         } else if constexpr (kIsComplex<T> && !kAligned) {  // a std::complex is only as aligned as its parts
           copy_async<sizeof(from->re)>(&target_of(i)->re, &from->re, valid * sizeof(from->re));
           copy_async<sizeof(from->im)>(&target_of(i)->im, &from->im, valid * sizeof(from->im));
@@ -145,11 +178,11 @@ class PanelReader {
   Index row_stride_;  // between the stage's rows, in global memory
   Index col_stride_;
   const T* source_;
-  bool aligned_;
-  bool whole_;  // aligned, and no line is missing
-  int row_;
-  int col_;
+  Access access_;
   int lines_;
+  bool whole_;
+  int row_ = 0;  // this thread's first entry in a stage
+  int col_ = 0;
 };
 
 }  // namespace blasalt::gpu

@@ -8,14 +8,19 @@
 
 #include <algorithm>
 #include <type_traits>
+#include <utility>
 
 #include "cuda/launch.cuh"
 #include "cuda/native/arithmetic.cuh"
 #include "cuda/native/panel.cuh"
 #include "cuda/product/epilogue.cuh"
 #include "cuda/product/kernels.hpp"
+#include "cuda/product/schedule.hpp"
 
 namespace blasalt::gpu {
+
+/// How many k a two-level sum takes before it carries.
+inline constexpr unsigned kCarriedDepth = 64;
 
 /// The types and sizes that follow from one row of kVariants.
 template <int kIndex>
@@ -43,6 +48,12 @@ struct Tiled {
     T b[kCols * kDepth];
   };
 
+  /// The rows and columns of the tile that lie before a warp's rectangle.
+  static constexpr Shape corner_of(unsigned warp) {
+    constexpr unsigned kAcross = kCols / kWarpCols;
+    return {.rows = static_cast<int>(warp / kAcross) * kWarpRows, .cols = static_cast<int>(warp % kAcross) * kWarpCols};
+  }
+
   /// The patches of the epilogue take the stages' place. A short k needs fewer stages, so more blocks fit at once.
   static constexpr int shared_bytes(Index k) {
     const auto stages = static_cast<std::size_t>(std::min<Index>(kStages, ceil_div(k, kDepth)));
@@ -50,9 +61,9 @@ struct Tiled {
   }
 };
 
-/// Adds one tile's products over one slice of k to the sums of the warp whose rectangle starts at (row, col).
+/// Adds one tile's products over one slice of k to the calling warp's sums.
 template <class Config, bool kAAlongK, bool kBAlongK>
-__device__ __forceinline__ void add_products(const Job& job, const Work& work, int row, int col,
+__device__ __forceinline__ void add_products(const Job& job, const Work& work,
                                              typename Config::Stage* stages, typename Config::Sums& sums) {
   using T = typename Config::T;
   using Sums = typename Config::Sums;
@@ -61,51 +72,76 @@ __device__ __forceinline__ void add_products(const Job& job, const Work& work, i
   constexpr int kStages = Config::kStages;
   constexpr int kParts = Config::kDepth / Sums::kPartDepth;
   static_assert(kParts % 2 == 0);
-  PanelReader<T, LayoutA, Config::kThreads> a(job.a, work.matrix, work.row, job.first_k(work.slice));
-  PanelReader<T, LayoutB, Config::kThreads> b(job.b, work.matrix, work.col, job.first_k(work.slice));
+
+  // Hiding where this number comes from stops the compiler from working out the addresses of all four orientations
+  // ahead of the loop over tiles, where they would crowd the registers.
+  unsigned thread = threadIdx.x;
+  asm volatile("" : "+r"(thread));
+  thread %= Config::kThreads;
+  const auto lane = static_cast<int>(thread % kWarpSize);
+  const Shape corner = Config::corner_of(thread / kWarpSize);
+  PanelReader<T, LayoutA, Config::kThreads> a(job.a, work.matrix, work.row, job.first_k(work.slice), thread);
+  PanelReader<T, LayoutB, Config::kThreads> b(job.b, work.matrix, work.col, job.first_k(work.slice), thread);
 
   // Every refill commits a group of copies, even an empty one, so that the count of groups tells which have landed.
   Index uncopied = job.length_of(work.slice);
-  const auto refill = [&](int stage) {
-    if (uncopied > 0) {
+  const auto refill = [&](int stage, auto whole) {
+    if constexpr (whole) {
+      a.copy_whole(stages[stage].a);
+      b.copy_whole(stages[stage].b);
+    } else if (uncopied > 0) {
       const auto depth = static_cast<int>(std::min<Index>(uncopied, Config::kDepth));
-      a.copy_next(stages[stage].a, depth);
-      b.copy_next(stages[stage].b, depth);
+      a.copy_ragged(stages[stage].a, depth);
+      b.copy_ragged(stages[stage].b, depth);
     }
     uncopied -= Config::kDepth;
     cute::cp_async_fence();
   };
 #pragma unroll 1
-  for (int stage = 0; stage < kStages; ++stage) refill(stage);
+  for (int stage = 0; stage < kStages; ++stage) refill(stage, std::false_type{});
 
   // Two sets of fragments take turns, so that one part is read from shared memory while the last is multiplied.
   typename Sums::Fragments fragments[2];
-  const auto load = [&](int stage, int part) {
-    fragments[part % 2].load(Staged<T, LayoutA>{stages[stage].a, row}, Staged<T, LayoutB>{stages[stage].b, col},
+  int stage = 0;
+  const auto load = [&](int part) {
+    fragments[part % 2].load(Staged<T, LayoutA>{stages[stage].a, corner.rows, lane}, Staged<T, LayoutB>{stages[stage].b, corner.cols, lane},
                              part * Sums::kPartDepth);
   };
   const bool conjugate = job.a.conjugated != job.b.conjugated;  // the caller conjugates the sums if B is conjugated
-  cute::cp_async_wait<kStages - 1>();
-  __syncthreads();
-  load(0, 0);
-
-#pragma unroll 1
-  for (int stage = 0;;) {
+  const auto add_all_but_last_part = [&] {
 #pragma unroll
     for (int part = 0; part < kParts - 1; ++part) {
-      load(stage, part + 1);
+      load(part + 1);
       sums.add(fragments[part % 2], conjugate);
     }
-    if (uncopied <= -(kStages - 1) * Config::kDepth) break;
-
+  };
+  const auto add_last_part_and_advance = [&](auto whole) {
     // After this barrier the next stage has landed for every thread, and no warp still reads this one.
     cute::cp_async_wait<kStages - 2>();
     __syncthreads();
-    const int next = stage + 1 == kStages ? 0 : stage + 1;
-    load(next, 0);
+    const int spent = std::exchange(stage, stage + 1 == kStages ? 0 : stage + 1);
+    load(0);
     sums.add(fragments[1], conjugate);
-    refill(stage);
-    stage = next;
+    refill(spent, whole);
+    if constexpr (Sums::kCarries) {
+      if (static_cast<unsigned>(uncopied) % kCarriedDepth < Config::kDepth) sums.carry();
+    }
+  };
+
+  cute::cp_async_wait<kStages - 1>();
+  __syncthreads();
+  load(0);
+  // While nothing is ragged a step has no branch, so the compiler spreads its copies among the arithmetic.
+#pragma unroll 1
+  while (a.whole() && b.whole() && uncopied >= Config::kDepth) {
+    add_all_but_last_part();
+    add_last_part_and_advance(std::true_type{});
+  }
+#pragma unroll 1
+  while (true) {
+    add_all_but_last_part();
+    if (uncopied <= -(kStages - 1) * Config::kDepth) break;
+    add_last_part_and_advance(std::false_type{});
   }
   sums.add(fragments[1], conjugate);
 }
@@ -118,9 +154,6 @@ __global__ void __launch_bounds__(Config::kThreads, Config::kResident)
   extern __shared__ __align__(kLineBytes) std::byte tiled_memory[];
   await_earlier_kernels();
 
-  constexpr int kWarpsAcross = Config::kCols / Config::kWarpCols;
-  const int row = warp_index() / kWarpsAcross * Config::kWarpRows;
-  const int col = warp_index() % kWarpsAcross * Config::kWarpCols;
   const int size = list.size != nullptr ? *list.size : schedule.size;
 
   for (int index = static_cast<int>(blockIdx.x); index < size; index += static_cast<int>(gridDim.x)) {
@@ -130,14 +163,14 @@ __global__ void __launch_bounds__(Config::kThreads, Config::kResident)
     typename Config::Sums sums;
     if (!adds_nothing<T>(job)) {
       with_orientations(runs_along_k(job.a), runs_along_k(job.b), [&](auto a_along_k, auto b_along_k) {
-        add_products<Config, a_along_k, b_along_k>(job, work, row, col,
+        add_products<Config, a_along_k, b_along_k>(job, work,
                                                    reinterpret_cast<typename Config::Stage*>(tiled_memory), sums);
       });
     }
     __syncthreads();
 
-    work.row += row;
-    work.col += col;
+    work.row += Config::corner_of(warp_index()).rows;
+    work.col += Config::corner_of(warp_index()).cols;
     Config::End::store(job, work, reinterpret_cast<typename Config::End::Patch*>(tiled_memory)[warp_index()],
                        [&](int i, int j) {
                          auto pair = sums.pair(i, j);
@@ -152,9 +185,9 @@ template <ElementType kType>
 void launch_tiled(const Queue& queue, const Variant& variant, const Job& job, const WorkList& list) {
   visit_variant<kType, Method::Fma, Method::Fp64Mma, Method::HalfMma>(variant, [&](auto index) {
     using Config = Tiled<decltype(index)::value>;
-    const Schedule schedule(job.c, Config::kRows, Config::kCols, job.slices);
     // A list is usually empty, and only the device knows. So it gets no more blocks than start at once.
     const int one_wave = queue.hardware.multiprocessors * Config::kResident;
+    const Schedule schedule(job, Config::kRows, Config::kCols, one_wave);
     const int blocks = list.size != nullptr ? std::min(schedule.size, one_wave) : schedule.size;
     const int shared_bytes = Config::shared_bytes(job.slice_length);
     if (shared_bytes > kUnaskedSharedBytes) allow_shared_memory(tiled_product<Config>, Config::shared_bytes(kJobLimit));

@@ -15,8 +15,10 @@ namespace blasalt::gpu {
 inline constexpr int kBlockSide = 8;
 inline constexpr int kLanesPerRow = 4;
 
-__device__ __forceinline__ int row_of_lane() { return lane_index() / kLanesPerRow; }
-__device__ __forceinline__ int place_in_row() { return lane_index() % kLanesPerRow; }
+constexpr int row_of(int lane) { return lane / kLanesPerRow; }
+constexpr int place_of(int lane) { return lane % kLanesPerRow; }
+__device__ __forceinline__ int row_of_lane() { return row_of(lane_index()); }
+__device__ __forceinline__ int place_in_row() { return place_of(lane_index()); }
 
 /// Whether A and B stay unread. Every kernel asks, as alpha may be on the device.
 template <class T>

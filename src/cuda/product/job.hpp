@@ -1,4 +1,4 @@
-// One launch's share of a product, as every engine's kernels see it, and its division into tiles.
+// One launch's share of a product, as every engine's kernels see it.
 //
 // Tensor cores leave each thread with neighbours in a row of C. So a job's C is normally row-major: the planner
 // transposes the whole product to make it so. A and B are both given as panels of `lines x k`.
@@ -26,44 +26,6 @@ struct alignas(kVectorBytes) Work {
 struct WorkList {
   int* size = nullptr;
   Work* items = nullptr;
-};
-
-/// Numbers the tiles of a job so that those in flight together cover a near-square patch of C, and so share their
-/// panels in the L2 cache: down a band of rows, then across, and back across in the next band.
-struct Schedule {
-  static constexpr int kBandRows = 2048;
-
-  int tile_rows;
-  int tile_cols;
-  int tiles_down;
-  int tiles_across;
-  int band;  // tiles down one band
-  int slices;
-  int size;
-
-  /// `c` holds a matrix for each slice.
-  constexpr Schedule(const Operand& c, int rows, int cols, int slice_count)
-      : tile_rows(rows),
-        tile_cols(cols),
-        tiles_down(ceil_div(static_cast<int>(c.rows), rows)),
-        tiles_across(ceil_div(static_cast<int>(c.cols), cols)),
-        band(kBandRows / rows),
-        slices(slice_count),
-        size(tiles_down * tiles_across * static_cast<int>(c.count)) {}
-
-  [[nodiscard]] constexpr Work operator[](int index) const {
-    const auto divide = [](int& value, int by) {  // leaves the remainder
-      const int quotient = by == 1 ? value : static_cast<int>(static_cast<unsigned>(value) / static_cast<unsigned>(by));
-      value -= quotient * by;
-      return quotient;
-    };
-    int slice = divide(index, tiles_down * tiles_across);
-    const int matrix = divide(slice, slices);
-    const int band_index = tiles_down <= band ? 0 : divide(index, band * tiles_across);
-    const int step = divide(index, std::min(band, tiles_down - band_index * band));
-    const int across = band_index % 2 == 0 ? step : tiles_across - 1 - step;
-    return {.row = (band_index * band + index) * tile_rows, .col = across * tile_cols, .matrix = matrix, .slice = slice};
-  }
 };
 
 /// Rows, columns and tiles of a job stay under this, so kernels count them in int. Only k and offsets need an Index.

@@ -12,11 +12,14 @@
 namespace blasalt::gpu {
 namespace {
 
+constexpr int kNarrowSide = 16;
 /// Slices are multiples of this, which every kernel's step divides.
 constexpr Index kSliceGrain = 64;
 /// In a shorter sum, the guard would reject even ordinary data. In reals.
 constexpr Index kShortestSplitSum = Index{2} * kFewestLargeProducts;
-/// Hopper's engines, and the direct kernel, count k in int.
+/// The direct kernel adds its terms one by one, which is accurate only for a few.
+constexpr Index kLongestDirectSum = 32;
+/// Hopper's engines count k in int.
 constexpr Index kLongestCountedK = Index{1} << 27;
 
 bool can_run(const Variant& variant, const Product& product, const Hardware& hardware, const Limits& limits) {
@@ -27,7 +30,7 @@ bool can_run(const Variant& variant, const Product& product, const Hardware& har
   const bool widen = hardware.fast_fp64 && limits.math_mode == MathMode::Default;
   switch (variant.method) {
     case Method::Direct:
-      return counted;
+      return product.k() <= kLongestDirectSum;
     case Method::Fma:
       return !widen;
     case Method::Fp64Mma:
@@ -59,7 +62,7 @@ void for_each_plan(const Product& product, const Hardware& hardware, const Limit
     if (!can_run(variant, product, hardware, limits)) continue;
     const bool is_split = variant.method == Method::SplitWgmma;
     // A narrow tile lies along C's short side, even if that leaves C column-major.
-    const bool narrow = variant.method != Method::Direct && variant.tile.cols <= variant.tile.rows / 4;
+    const bool narrow = variant.method != Method::Direct && variant.tile.cols <= kNarrowSide;
     Plan plan{.variant = &variant,
               .fallback = is_split ? fallback_for(variant) : nullptr,
               .transposed = !narrow || product.m() <= product.n(),

@@ -12,6 +12,9 @@ static_assert(std::ranges::all_of(kVariants, [](const Variant& variant) {
   return kCutSide % variant.cluster_tile().rows == 0 && kCutSide % variant.cluster_tile().cols == 0;
 }));
 
+/// Rows of a copy start at multiples of this, the unit in which the L2 cache is read.
+constexpr Index kSectorBytes = 32;
+
 /// Hands out consecutive, aligned pieces of memory.
 class Carver {
  public:
@@ -48,7 +51,7 @@ class Carver {
 Operand reachable(const Operand& panel, Carver& carver) {
   if (copy_engine_reaches(panel)) return panel;
   const Operand stored = contiguous_axis_last(panel);
-  const Operand copy = carver.take_matrices(panel.type, stored.rows, stored.cols, distinct_matrices(panel), kLineBytes);
+  const Operand copy = carver.take_matrices(panel.type, stored.rows, stored.cols, distinct_matrices(panel), kSectorBytes);
   return runs_along_k(panel) ? copy : copy.transposed();
 }
 
