@@ -15,9 +15,8 @@ struct HalfEngine : PipelineShape<kIndex> {
   using Base = PipelineShape<kIndex>;
   using Sources = HalfSources;
   using Sums = wgmma::Sums<Base::kCols>;
-  static constexpr int kDepth = kBoxSide;
   static constexpr int kBoxBytes = kBoxSide * kLineBytes;
-  static_assert(Base::kRows == kConsumerGroups * wgmma::kRows);
+  static_assert(Base::kDepth == kBoxSide && Base::kRows == kConsumerGroups * wgmma::kRows);
 
   __device__ __forceinline__ static bool accepts(const Job& /*job*/, const Sources& /*sources*/, const Work& /*work*/) {
     return true;
@@ -25,8 +24,8 @@ struct HalfEngine : PipelineShape<kIndex> {
 
   __device__ __forceinline__ static void load(const Sources& sources, const Work& work, int step,
                                               typename Base::Stage& stage, std::uint64_t* full) {
-    load_panel<Base::kRows, Base::kBlocksAcross>(sources.a, work.matrix, work.row, step * kDepth, stage.a, full);
-    load_panel<Base::kCols, Base::kBlocksDown>(sources.b, work.matrix, work.col, step * kDepth, stage.b, full);
+    load_panel<Base::kRows, Base::kBlocksAcross>(sources.a, work.matrix, work.row, step * kBoxSide, stage.a, full);
+    load_panel<Base::kCols, Base::kBlocksDown>(sources.b, work.matrix, work.col, step * kBoxSide, stage.b, full);
   }
 
   __device__ __forceinline__ static void consume(const Job& job, const Sources& sources, const Work& work,
@@ -76,7 +75,7 @@ struct HalfEngine : PipelineShape<kIndex> {
       const wgmma::Descriptor b(stages[slot].b, wgmma::kGroupBytes, kBoxBytes);
       sums.begin_batch();
 #pragma unroll
-      for (int k = 0; k < kDepth; k += wgmma::kDepth) {
+      for (int k = 0; k < kBoxSide; k += wgmma::kDepth) {
         sums.template multiply<kAAlongK, kBAlongK>(a.at(k * kBytesPerKOfA), b.at(k * kBytesPerKOfB), true);
       }
       sums.template end_batch<1>();

@@ -7,7 +7,6 @@
 //
 // An engine derives from PipelineShape and supplies what differs:
 //   Sources                                   where its operands are
-//   kDepth                                    elements of k in a stage
 //   accepts(job, sources, work)               whether to form a cluster's tile; the whole producer warp calls it
 //   load(sources, work, step, stage, full)    starts the copies of one step
 //   consume(job, sources, work, stages, patch)  multiplies and stores one tile
@@ -40,6 +39,7 @@ struct PipelineShape {
   static constexpr Variant kVariant = kVariants[kIndex];
   static constexpr int kRows = kVariant.tile.rows;
   static constexpr int kCols = kVariant.tile.cols;
+  static constexpr int kDepth = kVariant.depth;
   static constexpr int kStages = kVariant.stages;
   static constexpr int kBlocksDown = kVariant.cluster.rows;    // these share B
   static constexpr int kBlocksAcross = kVariant.cluster.cols;  // these share A

@@ -14,7 +14,7 @@ struct SplitEngine : PipelineShape<kIndex> {
   using T = typename Base::T;
   using Sources = SplitScratch;
   static constexpr int kParts = kPartsOf<T>;
-  static constexpr int kDepth = kPackedDepth / kParts;
+  static_assert(Base::kDepth * kParts == kPackedDepth);
 
   /// Asks the guard about every pair of strips in a cluster's tile. A tile that fails goes on the native engine's list.
   __device__ __forceinline__ static bool accepts(const Job& job, const Sources& sources, const Work& work) {

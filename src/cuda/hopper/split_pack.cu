@@ -1,12 +1,16 @@
 // The split engine's first pass: scales each line of A and B, splits its entries into high and low halves, writes
 // them in the order that the main loop reads, and tells the guard what it saw.
 //
-// A block takes a strip of 32 lines and reads it twice: once to find each line's scale, and once to convert. A warp
-// takes one step of 32 reals at a time, and a thread 8 reals of 4 lines, so either orientation loads 16 bytes at once.
+// A cluster of blocks takes a strip of 32 lines and goes over it twice: once to find each line's scale, and once to
+// convert. A warp takes one step of 32 reals at a time, and a thread 8 reals of 4 lines, so either orientation loads
+// 16 bytes at once. Each warp's last step stays in registers, so a strip of up to 2048 reals is read only once.
 //
 // A complex product becomes a real one of twice the depth. A line of A is (re, im, re, im, ...). A line of B becomes
 // two, (re, -im, ...) and (im, re, ...), whose sums with it are the real and imaginary parts of an entry of C.
+#include <cooperative_groups.h>
+
 #include <algorithm>
+#include <bit>
 
 #include "cuda/hopper/wgmma.cuh"
 #include "cuda/launch.cuh"
@@ -16,7 +20,9 @@
 namespace blasalt::gpu {
 namespace {
 
-constexpr int kMostWarps = 16;
+constexpr int kMostWarps = 8;
+constexpr int kResident = 3;
+constexpr int kMostBlocks = 8;  // in a cluster
 constexpr int kOwnLines = kStripLines / kBlockSide;
 constexpr int kOwnReals = kPackedDepth / kLanesPerRow;
 constexpr int kFloatsPerLoad = kVectorBytes / sizeof(float);
@@ -45,7 +51,6 @@ class StripReader {
     const auto address_of = [&](int line, int real) {
       return source + line * line_stride_ + real / kParts * k_stride_ + real % kParts;
     };
-    constexpr int kEntries = kOwnLines * kOwnReals;
     if (whole && along_k_) {
       read_runs(entries, address_of, [](int index) { return int2{index / kOwnReals, index % kOwnReals}; });
     } else if (whole && across_) {
@@ -54,10 +59,13 @@ class StripReader {
       });
     } else {
 #pragma unroll
-      for (int index = 0; index < kEntries; ++index) {
-        const int line = index / kOwnReals;
-        const int real = index % kOwnReals;
-        entries[line][real] = line < lines_ && real < reals ? *address_of(line, real) : 0.0F;
+      for (int line = 0; line < kOwnLines; ++line) {
+        const float* address = address_of(line, 0);
+#pragma unroll
+        for (int real = 0; real < kOwnReals; ++real) {
+          entries[line][real] = line < lines_ && real < reals ? address[real % kParts] : 0.0F;
+          if ((real + 1) % kParts == 0) address += k_stride_;
+        }
       }
     }
   }
@@ -136,6 +144,13 @@ struct Census {
   }
 };
 
+/// The sum of the first `count` rows, for one line a lane.
+__device__ __forceinline__ Census total_of(const Census (*rows)[kStripLines], int count) {
+  Census total{};
+  for (int row = 0; row < count; ++row) total.add(rows[row][lane_index()]);
+  return total;
+}
+
 /// The worst case over a strip, from one line a lane.
 __device__ __forceinline__ LineSummary summarize(Top top, const Census& census, int length) {
   LineSummary own;
@@ -182,22 +197,28 @@ struct Halves {
 };
 
 template <class T>
-__global__ void __launch_bounds__(kMostWarps* kWarpSize, 1)
+__global__ void __launch_bounds__(kMostWarps* kWarpSize, kResident)
     split_pack(const __grid_constant__ Job job, const __grid_constant__ SplitScratch scratch, unsigned strips_of_a) {
   constexpr int kParts = kPartsOf<T>;
+  const cooperative_groups::cluster_group cluster = cooperative_groups::this_cluster();
+  const int blocks = static_cast<int>(cluster.num_blocks());
+  const int rank = static_cast<int>(cluster.block_rank());
+  __shared__ unsigned block_tops[kStripLines];
   __shared__ unsigned tops[kStripLines];
-  __shared__ Census censuses[kMostWarps][kStripLines];
-  if (thread_index() < kStripLines) tops[thread_index()] = 0;
+  __shared__ Census of_warps[kMostWarps][kStripLines];
+  __shared__ Census of_blocks[kMostBlocks][kStripLines];  // the first block's is used
+  if (thread_index() < kStripLines) block_tops[thread_index()] = 0;
   __syncthreads();
   await_earlier_kernels();
   if (blockIdx.x == 0 && thread_index() == 0) *scratch.rejected.size = 0;
   if (adds_nothing<T>(job)) return;
 
-  // Find this block's strip.
-  const bool is_a = blockIdx.x < strips_of_a;
+  // Find this cluster's strip.
+  const unsigned own = blockIdx.x / blocks;
+  const bool is_a = own < strips_of_a;
   const Operand& panel = is_a ? job.a : job.b;
   const PackedPanel& packed = is_a ? scratch.a : scratch.b;
-  const int index = static_cast<int>(is_a ? blockIdx.x : blockIdx.x - strips_of_a);
+  const int index = static_cast<int>(is_a ? own : own - strips_of_a);
   const int strips = packed.lines / kStripLines;
   const Work strip{.row = index % strips * kStripLines,
                    .matrix = index / strips / job.slices,
@@ -205,13 +226,14 @@ __global__ void __launch_bounds__(kMostWarps* kWarpSize, 1)
   const StripReader<T> reader(job, panel, strip);
   const int length = static_cast<int>(job.length_of(strip.slice)) * kParts;
   const int steps = ceil_div(length, kPackedDepth);
-  const int warps = static_cast<int>(blockDim.x / kWarpSize);
+  const int block_warps = static_cast<int>(blockDim.x / kWarpSize);
+  const int warps = blocks * block_warps;
   const int own_line = row_of_lane() * kOwnLines;
 
   // First reading: each line's largest magnitude.
   Entries entries;
   unsigned own_tops[kOwnLines] = {};
-  int step = warp_index();
+  int step = rank * block_warps + warp_index();
   for (; step < steps; step += warps) {
     reader.read(step, entries);
 #pragma unroll
@@ -221,7 +243,16 @@ __global__ void __launch_bounds__(kMostWarps* kWarpSize, 1)
     }
   }
 #pragma unroll
-  for (int i = 0; i < kOwnLines; ++i) atomicMax(&tops[own_line + i], own_tops[i]);
+  for (int i = 0; i < kOwnLines; ++i) atomicMax(&block_tops[own_line + i], own_tops[i]);
+  cluster.sync();
+  if (warp_index() == 0) {
+    unsigned top = 0;
+#pragma unroll
+    for (int block = 0; block < kMostBlocks; ++block) {
+      if (block < blocks) top = max(top, cluster.map_shared_rank(block_tops, block)[lane_index()]);
+    }
+    tops[lane_index()] = top;
+  }
   __syncthreads();
 
   // Second reading, backwards, as the end is the likeliest to be in a cache: scale, count, split and store.
@@ -252,20 +283,20 @@ __global__ void __launch_bounds__(kMostWarps* kWarpSize, 1)
     }
   }
 
-  // The first warp adds up the counts, in a fixed order, and reports.
+  // Add up the counts in a fixed order, over lanes, warps and blocks, and report.
 #pragma unroll
   for (int i = 0; i < kOwnLines; ++i) {
     own_censuses[i].gather();
-    if (place_in_row() == 0) censuses[warp_index()][own_line + i] = own_censuses[i];
+    if (place_in_row() == 0) of_warps[warp_index()][own_line + i] = own_censuses[i];
   }
   __syncthreads();
-  if (warp_index() != 0) return;
-  Census census{};
-  for (int warp = 0; warp < warps; ++warp) census.add(censuses[warp][lane_index()]);
+  if (warp_index() == 0) cluster.map_shared_rank(of_blocks[rank], 0)[lane_index()] = total_of(of_warps, block_warps);
+  cluster.sync();
+  if (warp_index() != 0 || rank != 0) return;
   const Top top{tops[lane_index()]};
   const Index first = packed.index_of(strip.matrix, strip.slice, job.slices, strip.row);
   packed.scales[first + lane_index()] = top.unscale();
-  const LineSummary summary = summarize(top, census, length);
+  const LineSummary summary = summarize(top, total_of(of_blocks, blocks), length);
   if (lane_index() == 0) packed.summaries[first / kStripLines] = summary;
 }
 
@@ -276,8 +307,10 @@ void launch_split_pack(const Queue& queue, const Job& job, const SplitScratch& s
     return static_cast<unsigned>(panel.lines / kStripLines * panel.matrices * job.slices);
   };
   const Index steps = ceil_div(job.slice_length * parts_of(job.a.type), kPackedDepth);
-  const LaunchShape shape{.blocks = strips_of(scratch.a) + strips_of(scratch.b),
-                          .threads = static_cast<unsigned>(std::min<Index>(steps, kMostWarps)) * kWarpSize};
+  const unsigned cluster = std::min<unsigned>(std::bit_ceil(static_cast<unsigned>(ceil_div(steps, kMostWarps))), kMostBlocks);
+  const LaunchShape shape{.blocks = (strips_of(scratch.a) + strips_of(scratch.b)) * cluster,
+                          .threads = static_cast<unsigned>(std::min<Index>(ceil_div(steps, cluster), kMostWarps)) * kWarpSize,
+                          .cluster = cluster};
   launch(queue, shape, is_complex(job.a.type) ? split_pack<Complex<float>> : split_pack<float>, job, scratch,
          strips_of(scratch.a));
 }

@@ -75,61 +75,79 @@ class FmaSums {
   T sums_[kOwnRows][kOwnCols] = {};
 };
 
+/// d += a b on the FP64 tensor cores, for 16 x 8 by 8 x 8. A lane has k and k + 4, in rows r and r + 8 of `a`.
+__device__ __forceinline__ void fp64_mma(double (&d)[4], const double (&a)[4], const double (&b)[2]) {
+#if __CUDA_ARCH__ == 900  // Hopper needs the larger instruction to reach its full rate
+  cute::SM90::MMA_16x8x8_F64F64F64F64_TN::fma(d[0], d[1], d[2], d[3], a[0], a[1], a[2], a[3], b[0], b[1], d[0], d[1], d[2],
+                                              d[3]);
+#else
+#pragma unroll
+  for (int half = 0; half < 2; ++half) {
+    cute::SM80_8x8x4_F64F64F64F64_TN::fma(d[0], d[1], a[2 * half], b[half], d[0], d[1]);
+    cute::SM80_8x8x4_F64F64F64F64_TN::fma(d[2], d[3], a[2 * half + 1], b[half], d[2], d[3]);
+  }
+#endif
+}
+
+/// x or -x, with `zero` worked into all its bits. An mma wants its operands in adjacent registers, and if one value has
+/// two places there, the assembler moves it about before every instruction. It leaves distinct values alone.
+__device__ __forceinline__ double distinct_copy(double x, bool negate, unsigned zero) {
+  const double value = negated_if(negate, x);
+  return __hiloint2double(__double2hiint(value) ^ static_cast<int>(zero), __double2loint(value) ^ static_cast<int>(zero));
+}
+
 /// The FP64 tensor cores. Floats are widened on their way in: where these cores run as fast as float FMAs do, that
 /// makes every product exact and every sum 29 bits more accurate, at no cost.
 ///
-/// One instruction multiplies 16 x kReals by kReals x 8 reals. It serves 8 rows of complex numbers too, as
+/// The real instruction also multiplies 8 x 4 by 4 x 8 complex numbers, as
 ///
 ///     | re |   | a.re  -a.im |   | b.re |
 ///     | im | = | a.im   a.re | * | b.im |
-template <class T, int kRows, int kCols, int kReals>
+template <class T, int kRows, int kCols>
 class Fp64MmaSums {
   using Real = RealOf<T>;
-  using Block = double[4];
-  static constexpr int kParts = kPartsOf<T>;
-  static constexpr int kDown = kRows * kParts / (2 * kBlockSide);
+  static constexpr int kOwnRows = kRows / kBlockSide;
+  static constexpr int kOwnK = 2 / kPartsOf<T>;
+  static constexpr int kDown = kOwnRows * kPartsOf<T> / 2;
   static constexpr int kAcross = kCols / kBlockSide;
-  static constexpr int kQuads = kReals / kLanesPerRow;
 
  public:
-  static constexpr int kPartDepth = kReals / kParts;
+  static constexpr int kPartDepth = kOwnK * kLanesPerRow;
   /// Small tiles serve small outputs, whose long sums other libraries cut into many short ones. They have the
   /// registers to match that accuracy whether k is sliced or not.
-  static constexpr bool kCarries = std::is_same_v<Real, double> && kRows * kCols <= 4 * kBlockSide * kBlockSide;
+  static constexpr bool kCarries = std::is_same_v<Real, double> && kOwnRows * kAcross <= 4;
 
   struct Fragments {
-    Real left[kDown][2 * kQuads];  // even entries are in the upper eight rows, odd ones in the lower
-    Real right[kAcross][kQuads];
+    T left[kOwnRows][kOwnK];
+    T right[kAcross][kOwnK];
 
     template <class A, class B>
     __device__ __forceinline__ void load(const A& a, const B& b, int k) {
-      const int place = place_of(a.lane);
-      const auto real_at = [&](const auto& operand, int line, int quad, int part) {
-        const T* entry = operand.address(row_of(a.lane), place / kParts, line, k + quad * kLanesPerRow / kParts);
-        return reinterpret_cast<const Real*>(entry)[part % kParts];
-      };
 #pragma unroll
-      for (int q = 0; q < kQuads; ++q) {
+      for (int q = 0; q < kOwnK; ++q, k += kLanesPerRow) {
 #pragma unroll
-        for (int j = 0; j < kAcross; ++j) right[j][q] = real_at(b, j * kBlockSide, q, place);
+        for (int j = 0; j < kAcross; ++j) right[j][q] = b.entry(row_of(b.lane), place_of(b.lane), j * kBlockSide, k);
 #pragma unroll
-        for (int i = 0; i < 2 * kDown; ++i) left[i / 2][2 * q + i % 2] = real_at(a, i / kParts * kBlockSide, q, place + i % 2);
+        for (int i = 0; i < kOwnRows; ++i) left[i][q] = a.entry(row_of(a.lane), place_of(a.lane), i * kBlockSide, k);
       }
     }
   };
 
   __device__ __forceinline__ void add(const Fragments& fragments, bool conjugate) {
-    // Of a complex A, odd lanes hold a.im in the upper rows, and even lanes in the lower.
-    const bool odd = lane_index() % 2 == 1;
-    const bool negate[] = {kIsComplex<T> && odd && !conjugate, kIsComplex<T> && !odd && conjugate};
 #pragma unroll
     for (int block = 0; block < kDown * kAcross; ++block) {
-      const auto a = [&](int e) -> double { return negated_if(negate[e % 2], fragments.left[block / kAcross][e]); };
-      const Real* b = fragments.right[block % kAcross];
-      if constexpr (kQuads == 1) {
-        mma(sums_[block], {a(0), a(1)}, {b[0]});
+      const auto* a = &fragments.left[block / kAcross * kOwnK];
+      const T* b = fragments.right[block % kAcross];
+      if constexpr (kIsComplex<T>) {
+        // The grid has one axis, so the other two give zeros that the compiler cannot see.
+        const double re = a[0][0].re;
+        const double im = a[0][0].im;
+        fp64_mma(sums_[block],
+                 {distinct_copy(re, false, blockIdx.y), distinct_copy(im, conjugate, blockIdx.y),
+                  distinct_copy(im, !conjugate, blockIdx.z), distinct_copy(re, false, blockIdx.z)},
+                 {b->re, b->im});
       } else {
-        mma(sums_[block], {a(0), a(1), a(2), a(3)}, {b[0], b[1]});
+        fp64_mma(sums_[block], {a[0][0], a[1][0], a[0][1], a[1][1]}, {b[0], b[1]});
       }
     }
   }
@@ -143,7 +161,7 @@ class Fp64MmaSums {
   }
 
   [[nodiscard]] __device__ __forceinline__ Run<T, 2> pair(int i, int j) const {
-    const int block = (kIsComplex<T> ? i : i / 2) * kAcross + j;
+    const int block = i / kOwnK * kAcross + j;
     const auto sum = [&](int e) { return static_cast<Real>(kCarries ? totals_[block][e] + sums_[block][e] : sums_[block][e]); };
     if constexpr (kIsComplex<T>) {
       return {T{sum(0), sum(2)}, T{sum(1), sum(3)}};
@@ -153,26 +171,8 @@ class Fp64MmaSums {
   }
 
  private:
-  /// d += a b. Hopper needs the 16-row forms to reach its full rate.
-  __device__ __forceinline__ static void mma(Block& d, const double (&a)[2 * kQuads], const double (&b)[kQuads]) {
-#if __CUDA_ARCH__ == 900
-    if constexpr (kQuads == 1) {
-      cute::SM90::MMA_16x8x4_F64F64F64F64_TN::fma(d[0], d[1], d[2], d[3], a[0], a[1], b[0], d[0], d[1], d[2], d[3]);
-    } else {
-      cute::SM90::MMA_16x8x8_F64F64F64F64_TN::fma(d[0], d[1], d[2], d[3], a[0], a[1], a[2], a[3], b[0], b[1], d[0], d[1],
-                                                  d[2], d[3]);
-    }
-#else
-#pragma unroll
-    for (int q = 0; q < kQuads; ++q) {
-      cute::SM80_8x8x4_F64F64F64F64_TN::fma(d[0], d[1], a[2 * q], b[q], d[0], d[1]);
-      cute::SM80_8x8x4_F64F64F64F64_TN::fma(d[2], d[3], a[2 * q + 1], b[q], d[2], d[3]);
-    }
-#endif
-  }
-
-  Block sums_[kDown * kAcross] = {};
-  Block totals_[kDown * kAcross] = {};
+  double sums_[kDown * kAcross][4] = {};
+  double totals_[kDown * kAcross][4] = {};
 };
 
 /// The half tensor cores, through mma.sync, with sums in float.

@@ -33,12 +33,12 @@ __device__ __forceinline__ Half load_looking_ahead(const Half* address) {
   return __ushort_as_half(bits);
 }
 
-/// A stage of kLines lines by 128 bytes of k. Its rows are lines if kAlongK, and values of k otherwise.
-template <class T, int kLines, bool kAlongK>
+/// A stage of kLines lines by kStepDepth k. Its rows are lines if kAlongK, and values of k otherwise.
+template <class T, int kLines, int kStepDepth, bool kAlongK>
 struct StageLayout {
   static constexpr bool kRowsAreLines = kAlongK;
   static constexpr int kLineCount = kLines;
-  static constexpr int kDepth = kLineBytes / sizeof(T);
+  static constexpr int kDepth = kStepDepth;
   static constexpr int kHeight = kAlongK ? kLines : kDepth;
   static constexpr int kWidth = kAlongK ? kDepth : kLines;
   static constexpr int kChunk = kVectorBytes / sizeof(T);
@@ -55,7 +55,8 @@ struct StageLayout {
   /// offset_of is linear over exclusive or, so constant steps cost one instruction at most.
   static constexpr int step(int offset, int more_rows, int more_cols) {
     const int more = offset_of(more_rows, more_cols);
-    return (offset ^ more % kDepth) + more / kDepth * kDepth;
+    const int within_line = more % (kPeriod * kChunk);
+    return (offset ^ within_line) + (more - within_line);
   }
 
   /// The same in terms of lines and k.
@@ -154,7 +155,8 @@ class PanelReader {
 #pragma unroll
       for (int i = 0; i < kCopies; ++i) {
         const int col = i % Share::kPerRow * Share::kColHop;
-        const int valid = i / Share::kPerRow * Share::kRowHop < rows ? std::clamp(cols - col, 0, int{kRun}) : 0;
+        const int valid_rows = col < cols ? rows : 0;
+        const int valid = i / Share::kPerRow * Share::kRowHop >= valid_rows ? 0 : kRun == 1 ? 1 : std::min(cols - col, int{kRun});
         const T* from = source + (kAligned ? col : col * col_stride_);
         if constexpr (kThroughRegisters) {
           held[i] = valid > 0 ? load_looking_ahead(from) : T{};

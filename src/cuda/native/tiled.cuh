@@ -1,7 +1,7 @@
 // The native engine's main kernel: any type, on any GPU from compute capability 8.0 on.
 //
 // A block forms one tile of C, and each of its warps a rectangle of that tile. The panels pass through a ring of stages
-// in shared memory, 128 bytes of k at a time: while one stage is multiplied, copies into all the others are in flight.
+// in shared memory, a step of k at a time: while one stage is multiplied, copies into all the others are in flight.
 #pragma once
 
 #include <cute/arch/copy_sm80.hpp>
@@ -39,9 +39,9 @@ struct Tiled {
   using Sums = std::conditional_t<
       kVariant.method == Method::HalfMma, HalfMmaSums<kWarpRows, kWarpCols>,
       std::conditional_t<kVariant.method == Method::Fma, FmaSums<T, kWarpRows, kWarpCols>,
-                         Fp64MmaSums<T, kWarpRows, kWarpCols, kVariant.part>>>;
+                         Fp64MmaSums<T, kWarpRows, kWarpCols>>>;
   using End = Epilogue<T, kWarpRows, kWarpCols>;
-  static constexpr int kDepth = kLineBytes / sizeof(T);
+  static constexpr int kDepth = kVariant.depth;
 
   struct Stage {
     T a[kRows * kDepth];
@@ -67,8 +67,8 @@ __device__ __forceinline__ void add_products(const Job& job, const Work& work,
                                              typename Config::Stage* stages, typename Config::Sums& sums) {
   using T = typename Config::T;
   using Sums = typename Config::Sums;
-  using LayoutA = StageLayout<T, Config::kRows, kAAlongK>;
-  using LayoutB = StageLayout<T, Config::kCols, kBAlongK>;
+  using LayoutA = StageLayout<T, Config::kRows, Config::kDepth, kAAlongK>;
+  using LayoutB = StageLayout<T, Config::kCols, Config::kDepth, kBAlongK>;
   constexpr int kStages = Config::kStages;
   constexpr int kParts = Config::kDepth / Sums::kPartDepth;
   static_assert(kParts % 2 == 0);

@@ -76,11 +76,13 @@ void for_each_plan(const Product& product, const Hardware& hardware, const Limit
 
     const Index blocks = blocks_of(plan, product);
     const Index shortest = is_split ? 2 * kShortestSplitSum : kSliceGrain;
-    for (const int per_multiprocessor : {1, 2, variant.resident}) {
-      const Index wanted = std::min(Index{hardware.multiprocessors} * std::min(per_multiprocessor, variant.resident) / blocks,
+    for (const int per_multiprocessor : {1, 2, variant.resident, 2 * variant.resident, 4 * variant.resident}) {
+      const Index wanted = std::min(Index{hardware.multiprocessors} * per_multiprocessor / blocks,
                                     product.k() / shortest);
       if (wanted <= plan.slices) continue;
-      plan.slice_length = round_up(ceil_div(product.k(), wanted), kSliceGrain);
+      const Index length = round_up(ceil_div(product.k(), wanted), kSliceGrain);
+      if (length >= plan.slice_length) continue;
+      plan.slice_length = length;
       plan.slices = static_cast<int>(ceil_div(product.k(), plan.slice_length));
       offer();
     }

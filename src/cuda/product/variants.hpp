@@ -23,15 +23,22 @@ struct Shape {
   int cols;
 };
 
+/// For how many cycles a tile keeps its multiprocessor busy. blasalt_calibrate fits these to measurements.
+struct Cycles {
+  float per_tile;
+  float per_step;
+  float per_unaligned_step;  // added where an operand cannot be read 16 bytes at a time
+};
+
 struct Variant {
   ElementType type;
   Method method;
   Shape tile;  // of C, for one block
   Shape warp;
+  int depth;  // of k, for one step
   int stages;
   int resident;  // blocks that one multiprocessor must be able to hold
-  int rate;      // multiply-adds of `type` in one cycle of one multiprocessor, measured over a long k on an H100
-  int part = 8;
+  Cycles cycles;
   Shape cluster = {1, 1};
 
   [[nodiscard]] constexpr int warps() const { return tile.rows / warp.rows * (tile.cols / warp.cols); }
@@ -55,51 +62,48 @@ inline constexpr auto kVariants = [] {
   constexpr ElementType kZ = ElementType::Complex64;
   constexpr Shape kStrip{kDirectRows, 1};
   return std::to_array<Variant>({
-      {kH, Direct, kStrip, kStrip, 0, 0, 16},
-      {kH, HalfMma, {128, 128}, {64, 32}, 3, 1, 1200},
-      {kH, HalfMma, {64, 64}, {32, 32}, 3, 4, 1000},
-      {kH, HalfMma, {32, 32}, {16, 16}, 4, 6, 500},
-      {kH, HalfMma, {32, 32}, {32, 32}, 2, 16, 500},
-      {kH, HalfMma, {64, 16}, {16, 16}, 4, 5, 500},
-      {kH, HalfWgmma, {128, 256}, {16, 256}, 4, 1, 3400, 0, {2, 1}},
-      {kH, HalfWgmma, {128, 128}, {16, 128}, 6, 1, 2800},
-      {kH, HalfWgmma, {128, 64}, {16, 64}, 7, 1, 2000},
+      {kH, Direct, kStrip, kStrip, 1, 0, 1024, {1, 0.3, 0}},
+      {kH, HalfMma, {128, 128}, {64, 32}, 64, 3, 1, {1000, 873, 0}},
+      {kH, HalfMma, {64, 64}, {32, 32}, 64, 3, 4, {1000, 262, 0}},
+      {kH, HalfMma, {64, 64}, {32, 32}, 32, 5, 4, {1000, 131, 0}},
+      {kH, HalfMma, {32, 32}, {16, 16}, 64, 4, 6, {1000, 131, 0}},
+      {kH, HalfMma, {32, 32}, {32, 32}, 32, 3, 16, {1000, 66, 0}},
+      {kH, HalfMma, {64, 16}, {16, 16}, 64, 4, 5, {1000, 131, 0}},
+      {kH, HalfWgmma, {128, 256}, {16, 256}, 64, 4, 1, {1000, 616, 0}, {2, 1}},
+      {kH, HalfWgmma, {128, 128}, {16, 128}, 64, 6, 1, {1000, 374, 0}},
+      {kH, HalfWgmma, {128, 64}, {16, 64}, 64, 7, 1, {1000, 262, 0}},
 
-      {kS, Direct, kStrip, kStrip, 0, 0, 16},
-      {kS, Fma, {128, 64}, {64, 32}, 3, 2, 60},
-      {kS, Fp64Mma, {64, 64}, {32, 32}, 4, 3, 105, 4},
-      {kS, Fp64Mma, {32, 32}, {16, 16}, 4, 5, 80},
-      {kS, Fp64Mma, {64, 16}, {16, 16}, 4, 5, 80},
-      {kS, SplitWgmma, {256, 128}, {32, 128}, 4, 1, 1150, 0, {1, 2}},
-      {kS, SplitWgmma, {128, 128}, {16, 128}, 6, 1, 1000},
-      {kS, SplitWgmma, {128, 64}, {16, 64}, 7, 1, 700},
+      {kS, Direct, kStrip, kStrip, 1, 0, 1024, {1, 0.3, 0}},
+      {kS, Fma, {64, 64}, {32, 32}, 32, 3, 4, {1000, 2184, 0}},
+      {kS, Fma, {32, 16}, {16, 8}, 32, 4, 8, {1000, 819, 0}},
+      {kS, Fp64Mma, {64, 64}, {32, 32}, 16, 6, 3, {1000, 624, 0}},
+      {kS, Fp64Mma, {32, 32}, {16, 16}, 32, 4, 5, {1000, 409, 0}},
+      {kS, Fp64Mma, {32, 32}, {16, 32}, 32, 3, 8, {1000, 409, 0}},
+      {kS, Fp64Mma, {64, 16}, {16, 16}, 32, 4, 5, {1000, 409, 0}},
+      {kS, SplitWgmma, {256, 128}, {32, 128}, 32, 4, 1, {1000, 911, 0}, {1, 2}},
+      {kS, SplitWgmma, {128, 128}, {16, 128}, 32, 6, 1, {1000, 524, 0}},
+      {kS, SplitWgmma, {128, 64}, {16, 64}, 32, 7, 1, {1000, 374, 0}},
 
-      {kD, Direct, kStrip, kStrip, 0, 0, 12},
-      {kD, Fp64Mma, {128, 128}, {64, 32}, 3, 1, 115, 8},
-      {kD, Fp64Mma, {128, 128}, {64, 32}, 4, 1, 115, 4},
-      {kD, Fp64Mma, {128, 64}, {64, 32}, 4, 2, 115, 4},
-      {kD, Fp64Mma, {128, 64}, {64, 32}, 4, 2, 115, 8},
-      {kD, Fp64Mma, {64, 64}, {32, 32}, 4, 3, 105, 8},
-      {kD, Fp64Mma, {32, 32}, {16, 16}, 4, 5, 80},
-      {kD, Fp64Mma, {64, 16}, {16, 16}, 4, 5, 80},
+      {kD, Direct, kStrip, kStrip, 1, 0, 1024, {1, 0.3, 0}},
+      {kD, Fp64Mma, {128, 64}, {64, 32}, 16, 4, 2, {1000, 1139, 0}},
+      {kD, Fp64Mma, {64, 64}, {32, 32}, 16, 4, 3, {1000, 569, 0}},
+      {kD, Fp64Mma, {32, 32}, {16, 16}, 16, 4, 5, {1000, 204, 0}},
+      {kD, Fp64Mma, {64, 16}, {16, 16}, 16, 4, 5, {1000, 204, 0}},
 
-      {kC, Direct, kStrip, kStrip, 0, 0, 10},
-      {kC, Fma, {64, 32}, {32, 16}, 3, 4, 24},
-      {kC, Fp64Mma, {64, 64}, {32, 32}, 4, 2, 29, 4},
-      {kC, Fp64Mma, {32, 32}, {16, 16}, 4, 4, 25, 4},
-      {kC, Fp64Mma, {64, 16}, {16, 16}, 4, 4, 25, 4},
-      {kC, SplitWgmma, {256, 64}, {32, 64}, 4, 1, 290, 0, {1, 2}},
-      {kC, SplitWgmma, {128, 64}, {16, 64}, 6, 1, 250},
-      {kC, SplitWgmma, {128, 32}, {16, 32}, 7, 1, 175},
+      {kC, Direct, kStrip, kStrip, 1, 0, 1024, {1, 0.3, 0}},
+      {kC, Fma, {64, 32}, {32, 16}, 16, 3, 4, {1000, 1365, 0}},
+      {kC, Fma, {32, 16}, {16, 8}, 16, 4, 8, {1000, 682, 0}},
+      {kC, Fp64Mma, {64, 64}, {32, 32}, 16, 4, 2, {1000, 2259, 0}},
+      {kC, Fp64Mma, {32, 32}, {16, 16}, 16, 4, 5, {1000, 655, 0}},
+      {kC, Fp64Mma, {32, 16}, {8, 16}, 16, 4, 6, {1000, 327, 0}},
+      {kC, SplitWgmma, {256, 64}, {32, 64}, 16, 4, 1, {1000, 903, 0}, {1, 2}},
+      {kC, SplitWgmma, {128, 64}, {16, 64}, 16, 6, 1, {1000, 524, 0}},
+      {kC, SplitWgmma, {128, 32}, {16, 32}, 16, 7, 1, {1000, 374, 0}},
 
-      {kZ, Direct, kStrip, kStrip, 0, 0, 6},
-      {kZ, Fp64Mma, {128, 64}, {32, 32}, 4, 1, 29, 4},
-      {kZ, Fp64Mma, {128, 64}, {32, 32}, 4, 1, 29, 8},
-      {kZ, Fp64Mma, {64, 64}, {32, 32}, 4, 2, 29, 4},
-      {kZ, Fp64Mma, {64, 64}, {32, 32}, 4, 2, 29, 8},
-      {kZ, Fp64Mma, {32, 32}, {16, 16}, 4, 4, 25, 4},
-      {kZ, Fp64Mma, {32, 16}, {16, 8}, 6, 5, 20, 4},
-      {kZ, Fp64Mma, {64, 16}, {16, 16}, 4, 4, 25, 4},
+      {kZ, Direct, kStrip, kStrip, 1, 0, 1024, {1, 0.3, 0}},
+      {kZ, Fp64Mma, {64, 64}, {32, 32}, 8, 4, 2, {1000, 1129, 0}},
+      {kZ, Fp64Mma, {32, 32}, {16, 16}, 8, 4, 4, {1000, 327, 0}},
+      {kZ, Fp64Mma, {32, 16}, {8, 16}, 8, 6, 5, {1000, 204, 0}},
   });
 }();
 
