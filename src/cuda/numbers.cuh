@@ -87,6 +87,21 @@ __device__ __forceinline__ auto& run_at(T* address) {
   return *reinterpret_cast<std::conditional_t<std::is_const_v<T>, const Plain, Plain>*>(address);
 }
 
+/// x, but the compiler forgets what it knew of it, and so computes nothing from it any earlier than here.
+template <class T>
+__device__ __forceinline__ T unseen(T x) {
+  if constexpr (kIsComplex<T>) {
+    x = {unseen(x.re), unseen(x.im)};
+  } else if constexpr (std::is_same_v<T, double>) {
+    asm volatile("" : "+d"(x));
+  } else if constexpr (std::is_same_v<T, float>) {
+    asm volatile("" : "+f"(x));
+  } else {
+    asm volatile("" : "+r"(x));
+  }
+  return x;
+}
+
 /// The built-in type that moves kBytes in one instruction.
 template <std::size_t kBytes>
 using Word = std::tuple_element_t<std::countr_zero(kBytes / sizeof(Half)), std::tuple<unsigned short, unsigned, uint2, uint4>>;

@@ -6,8 +6,8 @@ namespace blasalt::gpu {
 namespace {
 
 struct HalfSources {
-  TensorMap a;
-  TensorMap b;
+  CUtensorMap a;
+  CUtensorMap b;
 };
 
 template <int kIndex>
@@ -18,52 +18,80 @@ struct HalfEngine : PipelineShape<kIndex> {
   static constexpr int kBoxBytes = kBoxSide * kLineBytes;
   static_assert(Base::kDepth == kBoxSide && Base::kRows == kConsumerGroups * wgmma::kRows);
 
-  __device__ __forceinline__ static bool accepts(const Job& /*job*/, const Sources& /*sources*/, const Work& /*work*/) {
-    return true;
+  /// Only the device can see whether the pointers of a batch are aligned.
+  __device__ __forceinline__ static bool accepts(const Job& job, const Sources& /*sources*/, const Work& work) {
+    const auto aligned = [&](const Operand& panel) {
+      return !panel.indirect || aligned_for_runs<kVectorBytes / sizeof(Half)>(matrix_at<const Half>(panel, work.matrix));
+    };
+    return adds_nothing<Half>(job) || (aligned(job.a) && aligned(job.b));
   }
 
-  __device__ __forceinline__ static void load(const Sources& sources, const Work& work, int step,
-                                              typename Base::Stage& stage, std::uint64_t* full) {
-    load_panel<Base::kRows, Base::kBlocksAcross>(sources.a, work.matrix, work.row, step * kBoxSide, stage.a, full);
-    load_panel<Base::kCols, Base::kBlocksDown>(sources.b, work.matrix, work.col, step * kBoxSide, stage.b, full);
-  }
+  class Loader {
+   public:
+    __device__ __forceinline__ Loader(const Job& job, const Sources& sources, const Work& work)
+        : a_{&sources.a, distance_of(job.a, work.matrix), job.a_along_k, work.row},
+          b_{&sources.b, distance_of(job.b, work.matrix), job.b_along_k, work.col},
+          k_(static_cast<int>(job.first_k(work.slice))) {}
 
-  __device__ __forceinline__ static void consume(const Job& job, const Sources& sources, const Work& work,
-                                                 typename Base::Stages& stages, typename Base::Patch& patch) {
-    const int steps = __shfl_sync(kWholeWarp, steps_of<HalfEngine>(job, work), 0);
+    __device__ __forceinline__ void next(typename Base::Stage& stage, std::uint64_t* full) {
+      load_boxes<Base::kRows, Base::kBlocksAcross>(a_, stage.a, full);
+      load_boxes<Base::kCols, Base::kBlocksDown>(b_, stage.b, full);
+      k_ += kBoxSide;
+    }
+
+   private:
+    struct Lines {
+      const CUtensorMap* map;
+      std::uint64_t distance;  // of the matrix from the map's base
+      bool along_k;
+      int first;
+    };
+
+    __device__ __forceinline__ static std::uint64_t distance_of(const Operand& panel, int matrix) {
+      return reinterpret_cast<std::uint64_t>(matrix_at<const Half>(panel, matrix)) - map_base_of(panel);
+    }
+
+    /// kSharers blocks need these lines. Each fetches its part of the boxes for all of them.
+    template <int kCount, int kSharers>
+    __device__ __forceinline__ void load_boxes(const Lines& lines, std::byte* target, std::uint64_t* full) const {
+      using namespace cuda::ptx;
+      constexpr int kOwnBoxes = kCount / kBoxSide / kSharers;
+#pragma unroll
+      for (int i = 0; i < kOwnBoxes; ++i) {
+        const int box = Base::rank() % kSharers * kOwnBoxes + i;
+        const int line = lines.first + box * kBoxSide;
+        const std::int32_t corner[] = {lines.along_k ? k_ : line, lines.along_k ? line : k_,
+                                       static_cast<std::int32_t>(lines.distance % kCoarseStride / kFineStride),
+                                       static_cast<std::int32_t>(lines.distance / kCoarseStride)};
+        if constexpr (kSharers == 1) {
+          cp_async_bulk_tensor(space_cluster, space_global, target + box * kBoxBytes, lines.map, corner, full);
+        } else {
+          cp_async_bulk_tensor(space_cluster, space_global, target + box * kBoxBytes, lines.map, corner, full,
+                               std::uint16_t{Base::kEveryBlock});
+        }
+      }
+    }
+
+    Lines a_;
+    Lines b_;
+    int k_;
+  };
+
+  template <class Store>
+  __device__ __forceinline__ static void multiply(const Job& job, const Sources& /*sources*/, const Work& /*corner*/,
+                                                  typename Base::Stages& stages, int steps, Store store) {
     Sums sums{};
     if (steps > 0) {
-      with_orientations(sources.a.along_k, sources.b.along_k,
-                        [&](auto a_along_k, auto b_along_k) { multiply<a_along_k, b_along_k>(stages, steps, sums); });
+      with_orientations(job.a_along_k, job.b_along_k,
+                        [&](auto a_along_k, auto b_along_k) { add_steps<a_along_k, b_along_k>(stages, steps, sums); });
     }
-    Base::End::store(job, Base::corner_of_warp(work), patch,
-                     [&](int i, int j) { return Run<float, 2>{sums.entry(i, j, 0), sums.entry(i, j, 1)}; });
+    store([&](int i, int j) { return Run<float, 2>{sums.entry(i, j, 0), sums.entry(i, j, 1)}; });
   }
 
  private:
-  /// kSharers blocks need these lines. Each fetches its part of the boxes for all of them.
-  template <int kLines, int kSharers>
-  __device__ __forceinline__ static void load_panel(const TensorMap& panel, int matrix, int first_line, int k,
-                                                    std::byte* target, std::uint64_t* full) {
-    using namespace cuda::ptx;
-    constexpr int kOwnBoxes = kLines / kBoxSide / kSharers;
-#pragma unroll
-    for (int i = 0; i < kOwnBoxes; ++i) {
-      const int box = Base::rank() % kSharers * kOwnBoxes + i;
-      const int line = first_line + box * kBoxSide;
-      const std::int32_t corner[] = {panel.along_k ? k : line, panel.along_k ? line : k, panel.shared ? 0 : matrix};
-      if constexpr (kSharers == 1) {
-        cp_async_bulk_tensor(space_cluster, space_global, target + box * kBoxBytes, &panel.map, corner, full);
-      } else {
-        cp_async_bulk_tensor(space_cluster, space_global, target + box * kBoxBytes, &panel.map, corner, full,
-                             std::uint16_t{Base::kEveryBlock});
-      }
-    }
-  }
-
   /// One stage's products stay in flight while the next stage's are issued, so the tensor cores never drain.
   template <bool kAAlongK, bool kBAlongK>
-  __device__ __forceinline__ static void multiply(typename Base::Stages& stages, int steps, Sums& sums) {
+  __device__ __forceinline__ static void add_steps(typename Base::Stages& stages, int steps, Sums& sums) {
     constexpr int kBytesPerKOfA = kAAlongK ? sizeof(Half) : kLineBytes;
     constexpr int kBytesPerKOfB = kBAlongK ? sizeof(Half) : kLineBytes;
     const int group = group_index();
@@ -89,10 +117,10 @@ struct HalfEngine : PipelineShape<kIndex> {
 
 }  // namespace
 
-void launch_half(const Queue& queue, const Variant& variant, const Job& job) {
+void launch_half(const Queue& queue, const Variant& variant, const Job& job, const WorkList& rejected) {
   visit_variant<ElementType::Float16, Method::HalfWgmma>(variant, [&](auto index) {
     launch_pipeline<HalfEngine<decltype(index)::value>>(
-        queue, job, [&] { return HalfSources{.a = tensor_map_of(job.a), .b = tensor_map_of(job.b)}; });
+        queue, job, rejected, [&] { return HalfSources{.a = tensor_map_of(job.a), .b = tensor_map_of(job.b)}; });
   });
 }
 

@@ -6,10 +6,10 @@
 // and fetch the panel that they have in common only once.
 //
 // An engine derives from PipelineShape and supplies what differs:
-//   Sources                                   where its operands are
-//   accepts(job, sources, work)               whether to form a cluster's tile; the whole producer warp calls it
-//   load(sources, work, step, stage, full)    starts the copies of one step
-//   consume(job, sources, work, stages, patch)  multiplies and stores one tile
+//   Sources                       where its operands are
+//   accepts(job, sources, work)   whether to form a cluster's tile, or pass it on; the whole producer warp asks
+//   Loader(job, sources, work)    whose next(stage, barrier) starts the copies of one step
+//   multiply(...)                 a consumer's part: forms the sums, and hands them to the epilogue
 #pragma once
 
 #include <cutlass/arch/reg_reconfig.h>
@@ -22,7 +22,7 @@
 #include "cuda/launch.cuh"
 #include "cuda/product/epilogue.cuh"
 #include "cuda/product/kernels.hpp"
-#include "cuda/product/schedule.hpp"
+#include "cuda/product/schedule.cuh"
 
 namespace blasalt::gpu {
 
@@ -50,7 +50,6 @@ struct PipelineShape {
   static constexpr int kLinesOfB = kIsComplex<T> ? 2 * kCols : kCols;
   static constexpr int kWarpRows = kRows / kConsumerWarps;
   using End = Epilogue<T, kWarpRows, kCols>;
-  using Patch = typename End::Patch;
 
   struct alignas(wgmma::kGroupBytes) Stage {
     std::byte a[kRows * kLineBytes];
@@ -60,12 +59,6 @@ struct PipelineShape {
 
   __device__ __forceinline__ static int rank() { return static_cast<int>(blockIdx.x % kBlocks); }
   static constexpr std::uint16_t kEveryBlock = (1U << unsigned{kBlocks}) - 1;
-
-  /// The first entry of the calling warp's rows.
-  __device__ __forceinline__ static Work corner_of_warp(Work work) {
-    work.row += warp_index() * kWarpRows;
-    return work;
-  }
 };
 
 template <class Engine>
@@ -75,7 +68,7 @@ struct PipelineMemory {
   using Orders = Ring<Work, kOrders, 1>;
 
   typename Engine::Stage stages[Engine::kStages];
-  typename Engine::Patch patches[kConsumerWarps];
+  typename Engine::End::Memory patches[kConsumerWarps];
   Work orders[kOrders];
   RingBarriers<Engine::kStages, Engine::kBlocks> stage_barriers;
   RingBarriers<kOrders, 1> order_barriers;
@@ -87,28 +80,46 @@ __device__ __forceinline__ int steps_of(const Job& job, const Work& work) {
   return adds_nothing<typename Engine::T>(job) ? 0 : static_cast<int>(ceil_div(job.length_of(work.slice), Engine::kDepth));
 }
 
+/// Puts the native tiles that cover a cluster's tile on the list.
+template <class Engine>
+__device__ __forceinline__ void pass_on(const Job& job, const Work& work, const WorkList& list) {
+  const int down = ceil_div(std::min(job.m() - work.row, Engine::kRows * Engine::kBlocksDown), list.tile_rows);
+  const int across = ceil_div(std::min(job.n() - work.col, Engine::kCols * Engine::kBlocksAcross), list.tile_cols);
+  Work* items = list.items + atomicAdd(list.size, down * across);
+#pragma unroll 1
+  for (int i = 0; i < down * across; ++i) {
+    items[i] = {.row = work.row + i % down * list.tile_rows,
+                .col = work.col + i / down * list.tile_cols,
+                .matrix = work.matrix,
+                .slice = work.slice};
+  }
+}
+
 template <class Engine>
 __device__ __forceinline__ void produce(const Job& job, const Schedule& schedule, const typename Engine::Sources& sources,
-                                        PipelineMemory<Engine>& memory) {
+                                        const WorkList& rejected, PipelineMemory<Engine>& memory) {
+  using T = typename Engine::T;
   typename Engine::Stages stages(memory.stages, memory.stage_barriers);
   typename PipelineMemory<Engine>::Orders orders(memory.orders, memory.order_barriers);
   const int clusters = static_cast<int>(gridDim.x / Engine::kBlocks);
-  for (int index = static_cast<int>(blockIdx.x / Engine::kBlocks); index < schedule.size; index += clusters) {
+  for (int index = static_cast<int>(blockIdx.x / Engine::kBlocks); index < schedule.size(); index += clusters) {
     Work work = schedule[index];
-    if (!Engine::accepts(job, sources, work)) continue;
+    if (!Engine::accepts(job, sources, work)) {
+      if (Engine::rank() == 0 && lane_index() == 0) pass_on<Engine>(job, work, rejected);
+      continue;
+    }
     work.row += Engine::rank() % Engine::kBlocksDown * Engine::kRows;
     work.col += Engine::rank() % Engine::kBlocksAcross * Engine::kCols;
     if (lane_index() == 0) {
       orders.send(work);
-      const auto first = static_cast<int>(job.first_k(work.slice) / Engine::kDepth);
-      const int end = first + steps_of<Engine>(job, work);
+      if (int steps = steps_of<Engine>(job, work); steps > 0) {
+        typename Engine::Loader loader(job, sources, work);
 #pragma unroll 1
-      for (int step = first; step < end; ++step) {
-        stages.fill([&](auto& stage, std::uint64_t* full) { Engine::load(sources, work, step, stage, full); });
+        for (; steps > 0; --steps) stages.fill([&](auto& stage, std::uint64_t* full) { loader.next(stage, full); });
       }
     }
     __syncwarp();
-    prefetch_output<typename Engine::T, Engine::kRows, Engine::kCols, kWarpSize>(job, work, lane_index());
+    prefetch_output<T, Engine::kRows, Engine::kCols, kWarpSize>(job, work, output_of<T>(job, work), lane_index());
   }
   if (lane_index() == 0) orders.send({.matrix = PipelineMemory<Engine>::kNoMoreWork});
   __syncwarp();
@@ -121,17 +132,22 @@ __device__ __forceinline__ void consume(const Job& job, const typename Engine::S
   typename PipelineMemory<Engine>::Orders orders(memory.orders, memory.order_barriers);
   while (true) {
     const int slot = orders.take();
-    const Work work = orders[slot];
-    if (__any_sync(kWholeWarp, work.matrix == PipelineMemory<Engine>::kNoMoreWork)) return;
+    Work corner = orders[slot];
+    if (__any_sync(kWholeWarp, corner.matrix == PipelineMemory<Engine>::kNoMoreWork)) return;
     orders.release(slot);
-    Engine::consume(job, sources, work, stages, memory.patches[warp_index()]);
+
+    corner.row += warp_index() * Engine::kWarpRows;
+    const int steps = __shfl_sync(kWholeWarp, steps_of<Engine>(job, corner), 0);
+    void* output = output_of<typename Engine::T>(job, corner);
+    Engine::multiply(job, sources, corner, stages, steps,
+                     [&](auto sums) { Engine::End::store(job, corner, output, memory.patches[warp_index()], sums); });
   }
 }
 
 template <class Engine>
 __global__ void __launch_bounds__(kPipelineThreads, 1)
     pipelined_product(const __grid_constant__ Job job, const __grid_constant__ Schedule schedule,
-                      const __grid_constant__ typename Engine::Sources sources) {
+                      const __grid_constant__ typename Engine::Sources sources, const __grid_constant__ WorkList rejected) {
   // The three warpgroups start with 168 registers a thread. The producer hands most of its own to the consumers.
   constexpr int kProducerRegisters = 40;
   constexpr int kConsumerRegisters = 232;
@@ -149,7 +165,7 @@ __global__ void __launch_bounds__(kPipelineThreads, 1)
 
   if (group_index() == kConsumerGroups) {
     cutlass::arch::warpgroup_reg_dealloc<kProducerRegisters>();
-    if (warp_index() == kConsumerWarps) produce(job, schedule, sources, memory);
+    if (warp_index() == kConsumerWarps) produce(job, schedule, sources, rejected, memory);
   } else {
     cutlass::arch::warpgroup_reg_alloc<kConsumerRegisters>();
     consume(job, sources, memory);
@@ -159,20 +175,20 @@ __global__ void __launch_bounds__(kPipelineThreads, 1)
 
 /// make_sources() runs with the GPU's context bound to this thread, which calls to CUDA's driver need.
 template <class Engine, class MakeSources>
-void launch_pipeline(const Queue& queue, const Job& job, MakeSources make_sources) {
+void launch_pipeline(const Queue& queue, const Job& job, const WorkList& rejected, MakeSources make_sources) {
   constexpr int kSharedBytes = sizeof(PipelineMemory<Engine>);
   static_assert(kSharedBytes <= kHopperSharedBytes);
   allow_shared_memory(pipelined_product<Engine>, kSharedBytes);
   const Shape tile = Engine::kVariant.cluster_tile();
   const int one_wave = queue.hardware.multiprocessors / Engine::kBlocks;
   const Schedule schedule(job, tile.rows, tile.cols, one_wave);
-  const int clusters = std::min(schedule.size, one_wave);
+  const int clusters = std::min(schedule.size(), one_wave);
   launch(queue,
          {.blocks = static_cast<unsigned>(clusters * Engine::kBlocks),
           .threads = kPipelineThreads,
           .shared_bytes = kSharedBytes,
           .cluster = Engine::kBlocks},
-         pipelined_product<Engine>, job, schedule, make_sources());
+         pipelined_product<Engine>, job, schedule, make_sources(), rejected);
 }
 
 }  // namespace blasalt::gpu

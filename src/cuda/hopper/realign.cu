@@ -5,8 +5,8 @@
 #include <type_traits>
 
 #include "cuda/launch.cuh"
-#include "cuda/product/epilogue.cuh"
 #include "cuda/product/kernels.hpp"
+#include "cuda/product/scaling.cuh"
 
 namespace blasalt::gpu {
 namespace {

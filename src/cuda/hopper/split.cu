@@ -12,15 +12,14 @@ template <int kIndex>
 struct SplitEngine : PipelineShape<kIndex> {
   using Base = PipelineShape<kIndex>;
   using T = typename Base::T;
-  using Sources = SplitScratch;
+  using Sources = PackedPanels;
   static constexpr int kParts = kPartsOf<T>;
   static_assert(Base::kDepth * kParts == kPackedDepth);
 
-  /// Asks the guard about every pair of strips in a cluster's tile. A tile that fails goes on the native engine's list.
+  /// Asks the guard about every pair of strips in a cluster's tile.
   __device__ __forceinline__ static bool accepts(const Job& job, const Sources& sources, const Work& work) {
-    constexpr int kRows = Base::kRows * Base::kBlocksDown;
-    constexpr int kCols = Base::kCols * Base::kBlocksAcross;
-    constexpr int kStripsDown = kRows / kStripLines;
+    constexpr int kStripsDown = Base::kRows * Base::kBlocksDown / kStripLines;
+    constexpr int kStripsAcross = Base::kCols * Base::kBlocksAcross / kStripLines;
     const auto summaries_of = [&](const PackedPanel& panel, int line) {
       return panel.summaries + panel.index_of(work.matrix, work.slice, job.slices, line) / kStripLines;
     };
@@ -28,40 +27,39 @@ struct SplitEngine : PipelineShape<kIndex> {
     const LineSummary* b = summaries_of(sources.b, work.col);
     const int length = static_cast<int>(job.length_of(work.slice)) * kParts;
     bool safe = !adds_nothing<T>(job);
-    for (int pair = lane_index(); safe && pair < kStripsDown * (kCols / kStripLines); pair += kWarpSize) {
+    for (int pair = lane_index(); safe && pair < kStripsDown * kStripsAcross; pair += kWarpSize) {
       const LineSummary of_a = a[pair % kStripsDown];
       const LineSummary of_b = b[pair / kStripsDown];
       safe = split_is_safe(of_a, of_b, length);
     }
-    if (__all_sync(kWholeWarp, safe)) return true;
+    return __all_sync(kWholeWarp, safe) != 0;
+  }
 
-    if (Base::rank() == 0 && lane_index() == 0) {
-      const Shape native = sources.rejected_tile;
-      const int down = ceil_div(std::min(job.m() - work.row, int{kRows}), native.rows);
-      const int across = ceil_div(std::min(job.n() - work.col, int{kCols}), native.cols);
-      Work* items = sources.rejected.items + atomicAdd(sources.rejected.size, down * across);
-#pragma unroll 1
-      for (int i = 0; i < down * across; ++i) {
-        items[i] = {.row = work.row + i % down * native.rows,
-                    .col = work.col + i / down * native.cols,
-                    .matrix = work.matrix,
-                    .slice = work.slice};
-      }
+  class Loader {
+   public:
+    __device__ __forceinline__ Loader(const Job& job, const Sources& sources, const Work& work)
+        : sources_(sources),
+          a_(sources.a.row(work.matrix, static_cast<int>(job.first_k(work.slice) / Base::kDepth), work.row)),
+          b_(sources.b.row(work.matrix, static_cast<int>(job.first_k(work.slice) / Base::kDepth), work.col)) {}
+
+    __device__ __forceinline__ void next(typename Base::Stage& stage, std::uint64_t* full) {
+      load_rows<sizeof(stage.a), Base::kBlocksAcross>(a_, stage.a, full);
+      load_rows<sizeof(stage.b), Base::kBlocksDown>(b_, stage.b, full);
+      a_ += sources_.a.step_bytes();
+      b_ += sources_.b.step_bytes();
     }
-    return false;
-  }
 
-  __device__ __forceinline__ static void load(const Sources& sources, const Work& work, int step,
-                                              typename Base::Stage& stage, std::uint64_t* full) {
-    load_rows<sizeof(stage.a), Base::kBlocksAcross>(sources.a.row(work.matrix, step, work.row), stage.a, full);
-    load_rows<sizeof(stage.b), Base::kBlocksDown>(sources.b.row(work.matrix, step, work.col), stage.b, full);
-  }
+   private:
+    const Sources& sources_;
+    const std::byte* a_;
+    const std::byte* b_;
+  };
 
-  __device__ __forceinline__ static void consume(const Job& job, const Sources& sources, const Work& work,
-                                                 typename Base::Stages& stages, typename Base::Patch& patch) {
-    const Work corner = Base::corner_of_warp(work);
-    const float* row_scales = sources.a.scales + sources.a.index_of(work.matrix, work.slice, job.slices, corner.row);
-    const float* col_scales = sources.b.scales + sources.b.index_of(work.matrix, work.slice, job.slices, corner.col);
+  template <class Store>
+  __device__ __forceinline__ static void multiply(const Job& job, const Sources& sources, const Work& corner,
+                                                  typename Base::Stages& stages, int steps, Store store) {
+    const float* row_scales = sources.a.scales + sources.a.index_of(corner.matrix, corner.slice, job.slices, corner.row);
+    const float* col_scales = sources.b.scales + sources.b.index_of(corner.matrix, corner.slice, job.slices, corner.col);
     float own_row_scales[2 * kPasses];
 #pragma unroll
     for (int i = 0; i < 2 * kPasses; ++i) own_row_scales[i] = row_scales[i * kBlockSide + row_of_lane()];
@@ -72,7 +70,6 @@ struct SplitEngine : PipelineShape<kIndex> {
     // While one warpgroup adds a step to its totals, the other keeps the tensor cores busy.
     Sums totals[kPasses] = {};
     Sums sums;
-    const int steps = __shfl_sync(kWholeWarp, steps_of<SplitEngine>(job, work), 0);
     const int group = group_index();
 #pragma unroll 1
     for (int step = 0; step < steps; ++step) {
@@ -90,7 +87,7 @@ struct SplitEngine : PipelineShape<kIndex> {
     }
 
     // Undo the scaling. The guard has made sure that a product of two scales is exact.
-    Base::End::store(job, corner, patch, [&](int i, int j) {
+    store([&](int i, int j) {
       constexpr int kOwnCols = 2 / kParts;
       const auto scales = run_at<kOwnCols>(col_scales + (j * kLanesPerRow + place_in_row()) * kOwnCols);
       const auto unscaled = [&](int e) {
@@ -137,9 +134,9 @@ struct SplitEngine : PipelineShape<kIndex> {
 
 }  // namespace
 
-void launch_split(const Queue& queue, const Variant& variant, const Job& job, const SplitScratch& scratch) {
+void launch_split(const Queue& queue, const Variant& variant, const Job& job, const PackedPanels& panels, const WorkList& rejected) {
   const auto launch_variant = [&](auto index) {
-    launch_pipeline<SplitEngine<decltype(index)::value>>(queue, job, [&] { return scratch; });
+    launch_pipeline<SplitEngine<decltype(index)::value>>(queue, job, rejected, [&] { return panels; });
   };
   visit_variant<ElementType::Float32, Method::SplitWgmma>(variant, launch_variant);
   visit_variant<ElementType::Complex32, Method::SplitWgmma>(variant, launch_variant);

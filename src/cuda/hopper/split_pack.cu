@@ -14,8 +14,9 @@
 
 #include "cuda/hopper/wgmma.cuh"
 #include "cuda/launch.cuh"
-#include "cuda/product/epilogue.cuh"
+#include "cuda/product/fragments.cuh"
 #include "cuda/product/kernels.hpp"
+#include "cuda/product/scaling.cuh"
 
 namespace blasalt::gpu {
 namespace {
@@ -198,7 +199,7 @@ struct Halves {
 
 template <class T>
 __global__ void __launch_bounds__(kMostWarps* kWarpSize, kResident)
-    split_pack(const __grid_constant__ Job job, const __grid_constant__ SplitScratch scratch, unsigned strips_of_a) {
+    split_pack(const __grid_constant__ Job job, const __grid_constant__ PackedPanels panels, unsigned strips_of_a, int* list_size) {
   constexpr int kParts = kPartsOf<T>;
   const cooperative_groups::cluster_group cluster = cooperative_groups::this_cluster();
   const int blocks = static_cast<int>(cluster.num_blocks());
@@ -210,14 +211,14 @@ __global__ void __launch_bounds__(kMostWarps* kWarpSize, kResident)
   if (thread_index() < kStripLines) block_tops[thread_index()] = 0;
   __syncthreads();
   await_earlier_kernels();
-  if (blockIdx.x == 0 && thread_index() == 0) *scratch.rejected.size = 0;
+  if (blockIdx.x == 0 && thread_index() == 0) *list_size = 0;
   if (adds_nothing<T>(job)) return;
 
   // Find this cluster's strip.
   const unsigned own = blockIdx.x / blocks;
   const bool is_a = own < strips_of_a;
   const Operand& panel = is_a ? job.a : job.b;
-  const PackedPanel& packed = is_a ? scratch.a : scratch.b;
+  const PackedPanel& packed = is_a ? panels.a : panels.b;
   const int index = static_cast<int>(is_a ? own : own - strips_of_a);
   const int strips = packed.lines / kStripLines;
   const Work strip{.row = index % strips * kStripLines,
@@ -302,17 +303,17 @@ __global__ void __launch_bounds__(kMostWarps* kWarpSize, kResident)
 
 }  // namespace
 
-void launch_split_pack(const Queue& queue, const Job& job, const SplitScratch& scratch) {
+void launch_split_pack(const Queue& queue, const Job& job, const PackedPanels& panels, const WorkList& rejected) {
   const auto strips_of = [&](const PackedPanel& panel) {
     return static_cast<unsigned>(panel.lines / kStripLines * panel.matrices * job.slices);
   };
   const Index steps = ceil_div(job.slice_length * parts_of(job.a.type), kPackedDepth);
   const unsigned cluster = std::min<unsigned>(std::bit_ceil(static_cast<unsigned>(ceil_div(steps, kMostWarps))), kMostBlocks);
-  const LaunchShape shape{.blocks = (strips_of(scratch.a) + strips_of(scratch.b)) * cluster,
+  const LaunchShape shape{.blocks = (strips_of(panels.a) + strips_of(panels.b)) * cluster,
                           .threads = static_cast<unsigned>(std::min<Index>(ceil_div(steps, cluster), kMostWarps)) * kWarpSize,
                           .cluster = cluster};
-  launch(queue, shape, is_complex(job.a.type) ? split_pack<Complex<float>> : split_pack<float>, job, scratch,
-         strips_of(scratch.a));
+  launch(queue, shape, is_complex(job.a.type) ? split_pack<Complex<float>> : split_pack<float>, job, panels,
+         strips_of(panels.a), rejected.size);
 }
 
 }  // namespace blasalt::gpu

@@ -1,4 +1,4 @@
-// The native engine's three kinds of arithmetic. Each holds one warp's kRows x kCols sums in the epilogue's layout.
+// The native engine's three kinds of arithmetic. Each holds one warp's kRows x kCols sums as fragments.cuh lays them out.
 //
 //   kPartDepth                  how many k it takes at a time
 //   Fragments                   one lane's operands for such a part, with load(a, b, k) from shared memory
@@ -14,7 +14,7 @@
 #include <utility>
 
 #include "cuda/numbers.cuh"
-#include "cuda/product/epilogue.cuh"
+#include "cuda/product/fragments.cuh"
 
 namespace blasalt::gpu {
 

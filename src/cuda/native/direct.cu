@@ -6,8 +6,8 @@
 #include <cutlass/fast_math.h>
 
 #include "cuda/launch.cuh"
-#include "cuda/product/epilogue.cuh"
 #include "cuda/product/kernels.hpp"
+#include "cuda/product/scaling.cuh"
 
 namespace blasalt::gpu {
 namespace {
@@ -69,7 +69,7 @@ __global__ void __launch_bounds__(kThreads)
 #pragma unroll
   for (int i = 0; i < kDirectRows; ++i) {
     if (i >= rows) break;
-    const T result = scaling.apply(sums[i], scaling.reads_c(), old[i]);
+    const T result = scaling.apply(sums[i], old[i]);
     if (aligned) {
       store_run(c + i * job.c.row_stride, Run<T, 1>{result});
     } else {

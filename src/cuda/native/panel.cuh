@@ -37,7 +37,6 @@ __device__ __forceinline__ Half load_looking_ahead(const Half* address) {
 template <class T, int kLines, int kStepDepth, bool kAlongK>
 struct StageLayout {
   static constexpr bool kRowsAreLines = kAlongK;
-  static constexpr int kLineCount = kLines;
   static constexpr int kDepth = kStepDepth;
   static constexpr int kHeight = kAlongK ? kLines : kDepth;
   static constexpr int kWidth = kAlongK ? kDepth : kLines;
@@ -69,16 +68,15 @@ struct StageLayout {
 template <class T, class Layout, int kThreads>
 class PanelReader {
  public:
-  __device__ __forceinline__ PanelReader(const Operand& panel, int matrix, int first_line, Index first_k, unsigned thread)
+  __device__ __forceinline__ PanelReader(const Operand& panel, const T* matrix, int first_line, Index first_k,
+                                         unsigned thread)
       : row_stride_(Layout::kRowsAreLines ? panel.row_stride : panel.col_stride),
         col_stride_(Layout::kRowsAreLines ? panel.col_stride : panel.row_stride),
-        source_(matrix_at<const T>(panel, matrix) + first_line * panel.row_stride + first_k * panel.col_stride),
-        access_(col_stride_ != 1                                               ? Access::Entries
-                : aligned_for_runs<kChunk>(source_, row_stride_)               ? Access::Chunks
-                : kHasPairs && aligned_for_runs<2>(source_, row_stride_) ? Access::Pairs
-                                                                               : Access::Entries),
+        source_(matrix + first_line * panel.row_stride + first_k * panel.col_stride),
+        access_(best_access()),
         lines_(static_cast<int>(panel.rows) - first_line),
-        whole_(access_ == Access::Chunks && lines_ >= Layout::kLineCount) {
+        steady_(access_ == Access::Chunks && (Layout::kRowsAreLines || lines_ >= Layout::kWidth || lines_ % kChunk == 0)) {
+    __builtin_assume(__isGlobal(source_));
     with_access([&](auto access) {
       row_ = static_cast<int>(thread / Sharing<access>::kAcross);
       col_ = static_cast<int>(thread % Sharing<access>::kAcross) * Sharing<access>::kRun;
@@ -87,17 +85,17 @@ class PanelReader {
     source_ += row_ * row_stride_ + col_ * col_stride_;
   }
 
-  /// Whether the panel is aligned, and has all of the tile's lines.
-  [[nodiscard]] __device__ bool whole() const { return whole_; }
+  /// Whether a full step consists of whole, aligned chunks.
+  [[nodiscard]] __device__ bool steady() const { return steady_; }
 
-  /// Starts the copy of the next step, all of which exists, in a whole() panel. Every check folds away.
-  __device__ __forceinline__ void copy_whole(T* stage) {
-    copy<Access::Chunks>(stage, Layout::kHeight, Layout::kWidth);
+  /// Starts the copy of the next step, which is full, from a steady() panel. Most checks fold away.
+  __device__ __forceinline__ void copy_steady(T* stage) {
+    copy<Access::Chunks>(stage, Layout::kRowsAreLines ? lines_ : lines_ > 0 ? Layout::kHeight : 0, kChunk);
     source_ += step();
   }
 
-  /// Starts the copy of the next step, of which the first `depth` k exist. All else in the stage becomes zero.
-  __device__ __forceinline__ void copy_ragged(T* stage, int depth) {
+  /// Starts the copy of the next step, of which the first `depth` k exist. The others become zero.
+  __device__ __forceinline__ void copy_any(T* stage, int depth) {
     const int rows = Layout::kRowsAreLines ? lines_ : depth - row_;
     const int cols = Layout::kRowsAreLines ? depth - col_ : lines_;
     with_access([&](auto access) { copy<access>(stage, rows, cols); });
@@ -107,7 +105,7 @@ class PanelReader {
  private:
   static constexpr int kChunk = Layout::kChunk;
   /// cp.async moves four bytes at the least. So halves go in pairs if they can, and through registers otherwise.
-  static constexpr bool kHasPairs = std::is_same_v<T, Half>;
+  static constexpr bool kIsHalf = std::is_same_v<T, Half>;
 
   /// What one copy moves.
   enum class Access : std::uint8_t { Chunks, Pairs, Entries };
@@ -116,64 +114,66 @@ class PanelReader {
   template <Access kAccess>
   struct Sharing {
     static constexpr int kRun = kAccess == Access::Chunks ? kChunk : kAccess == Access::Pairs ? 2 : 1;
-    static constexpr unsigned kAcross = std::min(Layout::kWidth / kRun, kThreads);
+    static constexpr unsigned kAcross = Layout::kWidth / kRun;
     static constexpr int kRowHop = kThreads / kAcross;
-    static constexpr int kColHop = kAcross * kRun;
-    static constexpr int kPerRow = Layout::kWidth / kColHop;
-    static_assert(kRowHop <= Layout::kHeight);
+    static_assert(kRowHop >= 1 && kRowHop <= Layout::kHeight);
   };
+
+  [[nodiscard]] __device__ __forceinline__ Access best_access() const {
+    if (col_stride_ != 1) return Access::Entries;
+    if (aligned_for_runs<kChunk>(source_, row_stride_)) return Access::Chunks;
+    return kIsHalf && aligned_for_runs<2>(source_, row_stride_) ? Access::Pairs : Access::Entries;
+  }
 
   template <class Body>
   __device__ __forceinline__ void with_access(Body body) const {
     if (access_ == Access::Chunks) return body(std::integral_constant<Access, Access::Chunks>{});
-    if constexpr (kHasPairs) {
+    if constexpr (kIsHalf) {
       if (access_ == Access::Pairs) return body(std::integral_constant<Access, Access::Pairs>{});
     }
     body(std::integral_constant<Access, Access::Entries>{});
   }
 
-  [[nodiscard]] __device__ Index step() const { return Layout::kDepth * (Layout::kRowsAreLines ? col_stride_ : row_stride_); }
+  [[nodiscard]] __device__ Index step() const {
+    return Layout::kDepth * (Layout::kRowsAreLines ? col_stride_ : row_stride_);
+  }
 
-  /// Of the entries from this thread's first on, rows x cols exist.
+  /// Of the entries from this thread's first on, rows x cols exist. Missing lines may keep old contents, as they only
+  /// reach sums that are never stored.
   template <Access kAccess>
   __device__ __forceinline__ void copy(T* stage, int rows, int cols) const {
     using Share = Sharing<kAccess>;
-    constexpr int kRun = Share::kRun;
-    constexpr bool kAligned = kAccess != Access::Entries;
-    constexpr bool kThroughRegisters = kHasPairs && !kAligned;
+    constexpr bool kThroughRegisters = kIsHalf && kAccess == Access::Entries;
     constexpr int kUnrolled = kThroughRegisters ? 32 : 8;
-    constexpr int kRoundRows = std::clamp(kUnrolled / Share::kPerRow * Share::kRowHop, int{Layout::kPeriod}, int{Layout::kHeight});
-    constexpr int kCopies = kRoundRows / Share::kRowHop * Share::kPerRow;
+    constexpr int kRoundRows = std::clamp(kUnrolled * Share::kRowHop, int{Layout::kPeriod}, int{Layout::kHeight});
+    constexpr int kCopies = kRoundRows / Share::kRowHop;
     const int offset = Layout::offset_of(row_, col_);
+    const int bytes = (Share::kRun == 1 ? 1 : std::min(cols, int{Share::kRun})) * static_cast<int>(sizeof(T));
     const T* source = source_;
+    int valid_rows = cols > 0 ? rows : 0;
 #pragma unroll 1
     for (int round = 0; round < Layout::kHeight / kRoundRows; ++round) {
-      const auto target_of = [&](int i) {
-        return stage + Layout::step(offset, i / Share::kPerRow * Share::kRowHop, i % Share::kPerRow * Share::kColHop);
-      };
       [[maybe_unused]] T held[kCopies];
 #pragma unroll
-      for (int i = 0; i < kCopies; ++i) {
-        const int col = i % Share::kPerRow * Share::kColHop;
-        const int valid_rows = col < cols ? rows : 0;
-        const int valid = i / Share::kPerRow * Share::kRowHop >= valid_rows ? 0 : kRun == 1 ? 1 : std::min(cols - col, int{kRun});
-        const T* from = source + (kAligned ? col : col * col_stride_);
+      for (int i = 0; i < kCopies; ++i, source += Share::kRowHop * row_stride_) {
+        T* target = stage + Layout::step(offset, i * Share::kRowHop, 0);
+        const int valid_bytes = i * Share::kRowHop < valid_rows ? bytes : 0;
         if constexpr (kThroughRegisters) {
-          held[i] = valid > 0 ? load_looking_ahead(from) : T{};
-        } else if constexpr (kIsComplex<T> && !kAligned) {  // a std::complex is only as aligned as its parts
-          copy_async<sizeof(from->re)>(&target_of(i)->re, &from->re, valid * sizeof(from->re));
-          copy_async<sizeof(from->im)>(&target_of(i)->im, &from->im, valid * sizeof(from->im));
+          held[i] = valid_bytes > 0 ? load_looking_ahead(source) : T{};
+        } else if constexpr (kIsComplex<T> && kAccess == Access::Entries) {  // a std::complex is aligned as its parts
+          copy_async<sizeof(T) / 2>(&target->re, &source->re, valid_bytes / 2);
+          copy_async<sizeof(T) / 2>(&target->im, &source->im, valid_bytes / 2);
         } else {
-          copy_async<kRun * sizeof(T)>(target_of(i), from, valid * sizeof(T));
+          copy_async<Share::kRun * sizeof(T)>(target, source, valid_bytes);
         }
-        if ((i + 1) % Share::kPerRow == 0) source += Share::kRowHop * row_stride_;
       }
       if constexpr (kThroughRegisters) {
 #pragma unroll
-        for (int i = 0; i < kCopies; ++i) *target_of(i) = held[i];
+        for (int i = 0; i < kCopies; ++i) stage[Layout::step(offset, i * Share::kRowHop, 0)] = held[i];
       }
       stage += kRoundRows * Layout::kWidth;
-      rows -= kRoundRows;
+      valid_rows -= kRoundRows;
+      if (Layout::kRowsAreLines && (rows -= kRoundRows) <= 0) break;
     }
   }
 
@@ -182,7 +182,7 @@ class PanelReader {
   const T* source_;
   Access access_;
   int lines_;
-  bool whole_;
+  bool steady_;
   int row_ = 0;  // this thread's first entry in a stage
   int col_ = 0;
 };

@@ -15,7 +15,7 @@
 #include "cuda/native/panel.cuh"
 #include "cuda/product/epilogue.cuh"
 #include "cuda/product/kernels.hpp"
-#include "cuda/product/schedule.hpp"
+#include "cuda/product/schedule.cuh"
 
 namespace blasalt::gpu {
 
@@ -57,13 +57,20 @@ struct Tiled {
   /// The patches of the epilogue take the stages' place. A short k needs fewer stages, so more blocks fit at once.
   static constexpr int shared_bytes(Index k) {
     const auto stages = static_cast<std::size_t>(std::min<Index>(kStages, ceil_div(k, kDepth)));
-    return static_cast<int>(std::max(stages * sizeof(Stage), kWarps * sizeof(typename End::Patch)));
+    return static_cast<int>(std::max(stages * sizeof(Stage), kWarps * sizeof(typename End::Memory)));
   }
+};
+
+/// The first entries of a tile's two panels.
+template <class T>
+struct Inputs {
+  const T* a;
+  const T* b;
 };
 
 /// Adds one tile's products over one slice of k to the calling warp's sums.
 template <class Config, bool kAAlongK, bool kBAlongK>
-__device__ __forceinline__ void add_products(const Job& job, const Work& work,
+__device__ __forceinline__ void add_products(const Job& job, const Work& work, const Inputs<typename Config::T>& inputs,
                                              typename Config::Stage* stages, typename Config::Sums& sums) {
   using T = typename Config::T;
   using Sums = typename Config::Sums;
@@ -75,24 +82,22 @@ __device__ __forceinline__ void add_products(const Job& job, const Work& work,
 
   // Hiding where this number comes from stops the compiler from working out the addresses of all four orientations
   // ahead of the loop over tiles, where they would crowd the registers.
-  unsigned thread = threadIdx.x;
-  asm volatile("" : "+r"(thread));
-  thread %= Config::kThreads;
+  const unsigned thread = unseen(threadIdx.x) % Config::kThreads;
   const auto lane = static_cast<int>(thread % kWarpSize);
   const Shape corner = Config::corner_of(thread / kWarpSize);
-  PanelReader<T, LayoutA, Config::kThreads> a(job.a, work.matrix, work.row, job.first_k(work.slice), thread);
-  PanelReader<T, LayoutB, Config::kThreads> b(job.b, work.matrix, work.col, job.first_k(work.slice), thread);
+  PanelReader<T, LayoutA, Config::kThreads> a(job.a, inputs.a, work.row, job.first_k(work.slice), thread);
+  PanelReader<T, LayoutB, Config::kThreads> b(job.b, inputs.b, work.col, job.first_k(work.slice), thread);
 
   // Every refill commits a group of copies, even an empty one, so that the count of groups tells which have landed.
   Index uncopied = job.length_of(work.slice);
-  const auto refill = [&](int stage, auto whole) {
-    if constexpr (whole) {
-      a.copy_whole(stages[stage].a);
-      b.copy_whole(stages[stage].b);
+  const auto refill = [&](int stage, auto steady) {
+    if constexpr (steady) {
+      a.copy_steady(stages[stage].a);
+      b.copy_steady(stages[stage].b);
     } else if (uncopied > 0) {
       const auto depth = static_cast<int>(std::min<Index>(uncopied, Config::kDepth));
-      a.copy_ragged(stages[stage].a, depth);
-      b.copy_ragged(stages[stage].b, depth);
+      a.copy_any(stages[stage].a, depth);
+      b.copy_any(stages[stage].b, depth);
     }
     uncopied -= Config::kDepth;
     cute::cp_async_fence();
@@ -115,14 +120,14 @@ __device__ __forceinline__ void add_products(const Job& job, const Work& work,
       sums.add(fragments[part % 2], conjugate);
     }
   };
-  const auto add_last_part_and_advance = [&](auto whole) {
+  const auto add_last_part_and_advance = [&](auto steady) {
     // After this barrier the next stage has landed for every thread, and no warp still reads this one.
     cute::cp_async_wait<kStages - 2>();
     __syncthreads();
     const int spent = std::exchange(stage, stage + 1 == kStages ? 0 : stage + 1);
     load(0);
     sums.add(fragments[1], conjugate);
-    refill(spent, whole);
+    refill(spent, steady);
     if constexpr (Sums::kCarries) {
       if (static_cast<unsigned>(uncopied) % kCarriedDepth < Config::kDepth) sums.carry();
     }
@@ -131,9 +136,9 @@ __device__ __forceinline__ void add_products(const Job& job, const Work& work,
   cute::cp_async_wait<kStages - 1>();
   __syncthreads();
   load(0);
-  // While nothing is ragged a step has no branch, so the compiler spreads its copies among the arithmetic.
+  // With aligned panels a full step has no branch, so the compiler spreads its copies among the arithmetic.
 #pragma unroll 1
-  while (a.whole() && b.whole() && uncopied >= Config::kDepth) {
+  while (a.steady() && b.steady() && uncopied >= Config::kDepth) {
     add_all_but_last_part();
     add_last_part_and_advance(std::true_type{});
   }
@@ -152,31 +157,39 @@ __global__ void __launch_bounds__(Config::kThreads, Config::kResident)
     tiled_product(const __grid_constant__ Job job, const __grid_constant__ Schedule schedule, WorkList list) {
   using T = typename Config::T;
   extern __shared__ __align__(kLineBytes) std::byte tiled_memory[];
+  // Seen through, the address would be worked out afresh for each of its many uses.
+  void* memory = __cvta_shared_to_generic(unseen(static_cast<unsigned>(__cvta_generic_to_shared(tiled_memory))));
   await_earlier_kernels();
 
-  const int size = list.size != nullptr ? *list.size : schedule.size;
+  const int size = list.size != nullptr ? *list.size : schedule.size();
 
   for (int index = static_cast<int>(blockIdx.x); index < size; index += static_cast<int>(gridDim.x)) {
     Work work = list.size != nullptr ? list.items[index] : schedule[index];
-    prefetch_output<T, Config::kRows, Config::kCols, Config::kThreads>(job, work, thread_index());
+    const bool adds = !adds_nothing<T>(job);
+    // In a batch of pointers these are three loads, which are best in flight together.
+    const Inputs<T> inputs{adds ? matrix_at<const T>(job.a, work.matrix) : nullptr,
+                           adds ? matrix_at<const T>(job.b, work.matrix) : nullptr};
+    void* output = output_of<T>(job, work);
+    prefetch_output<T, Config::kRows, Config::kCols, Config::kThreads>(job, work, output, threadIdx.x);
 
     typename Config::Sums sums;
-    if (!adds_nothing<T>(job)) {
-      with_orientations(runs_along_k(job.a), runs_along_k(job.b), [&](auto a_along_k, auto b_along_k) {
-        add_products<Config, a_along_k, b_along_k>(job, work,
-                                                   reinterpret_cast<typename Config::Stage*>(tiled_memory), sums);
+    if (adds) {
+      with_orientations(job.a_along_k, job.b_along_k, [&](auto a_along_k, auto b_along_k) {
+        add_products<Config, a_along_k, b_along_k>(job, work, inputs,
+                                                   reinterpret_cast<typename Config::Stage*>(memory), sums);
       });
     }
     __syncthreads();
 
     work.row += Config::corner_of(warp_index()).rows;
     work.col += Config::corner_of(warp_index()).cols;
-    Config::End::store(job, work, reinterpret_cast<typename Config::End::Patch*>(tiled_memory)[warp_index()],
+    Config::End::store(job, work, output, reinterpret_cast<typename Config::End::Memory*>(memory)[warp_index()],
                        [&](int i, int j) {
                          auto pair = sums.pair(i, j);
                          for (auto& sum : pair.at) sum = conjugated_if(job.b.conjugated, sum);
                          return pair;
                        });
+    if (list.size == nullptr) return;  // the schedule has a block for every tile
     __syncthreads();
   }
 }
@@ -188,7 +201,7 @@ void launch_tiled(const Queue& queue, const Variant& variant, const Job& job, co
     // A list is usually empty, and only the device knows. So it gets no more blocks than start at once.
     const int one_wave = queue.hardware.multiprocessors * Config::kResident;
     const Schedule schedule(job, Config::kRows, Config::kCols, one_wave);
-    const int blocks = list.size != nullptr ? std::min(schedule.size, one_wave) : schedule.size;
+    const int blocks = list.size != nullptr ? std::min(schedule.size(), one_wave) : schedule.size();
     const int shared_bytes = Config::shared_bytes(job.slice_length);
     if (shared_bytes > kUnaskedSharedBytes) allow_shared_memory(tiled_product<Config>, Config::shared_bytes(kJobLimit));
     launch(queue, {.blocks = static_cast<unsigned>(blocks), .threads = Config::kThreads, .shared_bytes = shared_bytes},

@@ -24,16 +24,19 @@ void launch_engine(const Queue& queue, const Plan& plan, Job job, const ScratchL
     launch_native(queue, variant, job, {});
   } else if constexpr (BLASALT_HOPPER_ENGINES) {
     if (variant.method == Method::HalfWgmma) {
+      if (plan.fallback != nullptr) {
+        check(cudaMemsetAsync(scratch.rejected.size, 0, sizeof(int), queue.stream), "emptying a list of tiles");
+      }
       if (scratch.a.data != job.a.data) launch_realign(queue, job, job.a, scratch.a);
       if (scratch.b.data != job.b.data) launch_realign(queue, job, job.b, scratch.b);
       job.a = scratch.a;
       job.b = scratch.b;
-      launch_half(queue, variant, job);
+      launch_half(queue, variant, job, scratch.rejected);
     } else {
-      launch_split_pack(queue, job, scratch.split);
-      launch_split(queue, variant, job, scratch.split);
-      launch_native(queue, *plan.fallback, job, scratch.split.rejected);
+      launch_split_pack(queue, job, scratch.packed, scratch.rejected);
+      launch_split(queue, variant, job, scratch.packed, scratch.rejected);
     }
+    if (plan.fallback != nullptr) launch_native(queue, *plan.fallback, job, scratch.rejected);
   }
 }
 

@@ -26,7 +26,21 @@ struct alignas(kVectorBytes) Work {
 struct WorkList {
   int* size = nullptr;
   Work* items = nullptr;
+  int tile_rows = 0;  // of the native kernel that will take it
+  int tile_cols = 0;
 };
+
+/// Whether neighbours along k are closer in memory than neighbouring lines.
+constexpr bool runs_along_k(const Operand& panel) {
+  const auto distance = [](Index stride) { return stride < 0 ? -stride : stride; };
+  return distance(panel.col_stride) <= distance(panel.row_stride);
+}
+
+/// The panel or its transpose, whichever is row-major.
+constexpr Operand contiguous_axis_last(const Operand& panel) { return runs_along_k(panel) ? panel : panel.transposed(); }
+
+/// An input that the whole batch shares is converted only once.
+constexpr Index distinct_matrices(const Operand& panel) { return panel.batch_stride == 0 ? 1 : panel.count; }
 
 /// Rows, columns and tiles of a job stay under this, so kernels count them in int. Only k and offsets need an Index.
 inline constexpr Index kJobLimit = Index{1} << 30;
@@ -42,23 +56,14 @@ struct Job {
   int slices;
   Index slice_length;
 
+  bool a_along_k = runs_along_k(a);
+  bool b_along_k = runs_along_k(b);
+
   [[nodiscard]] constexpr int m() const { return static_cast<int>(c.rows); }
   [[nodiscard]] constexpr int n() const { return static_cast<int>(c.cols); }
   [[nodiscard]] constexpr Index k() const { return a.cols; }
   [[nodiscard]] constexpr Index first_k(int slice) const { return slice * slice_length; }
   [[nodiscard]] constexpr Index length_of(int slice) const { return std::min(slice_length, k() - first_k(slice)); }
 };
-
-/// Whether neighbours along k are closer in memory than neighbouring lines.
-constexpr bool runs_along_k(const Operand& panel) {
-  const auto distance = [](Index stride) { return stride < 0 ? -stride : stride; };
-  return distance(panel.col_stride) <= distance(panel.row_stride);
-}
-
-/// The panel or its transpose, whichever is row-major.
-constexpr Operand contiguous_axis_last(const Operand& panel) { return runs_along_k(panel) ? panel : panel.transposed(); }
-
-/// An input that the whole batch shares is converted only once.
-constexpr Index distinct_matrices(const Operand& panel) { return panel.batch_stride == 0 ? 1 : panel.count; }
 
 }  // namespace blasalt::gpu

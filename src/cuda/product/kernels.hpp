@@ -22,9 +22,10 @@ void launch_sum_slices(const Queue& queue, const Job& job, const Operand& sums);
 
 // These exist in builds for sm_90a.
 void launch_realign(const Queue& queue, const Job& job, const Operand& panel, const Operand& copy);
-void launch_half(const Queue& queue, const Variant& variant, const Job& job);
-void launch_split_pack(const Queue& queue, const Job& job, const SplitScratch& scratch);
-void launch_split(const Queue& queue, const Variant& variant, const Job& job, const SplitScratch& scratch);
+void launch_half(const Queue& queue, const Variant& variant, const Job& job, const WorkList& rejected);
+/// Empties `rejected` too.
+void launch_split_pack(const Queue& queue, const Job& job, const PackedPanels& panels, const WorkList& rejected);
+void launch_split(const Queue& queue, const Variant& variant, const Job& job, const PackedPanels& panels, const WorkList& rejected);
 
 /// Calls visitor with the variant's index in kVariants as a constant, if it has this type and one of these methods.
 /// That instantiates the visitor, and so a kernel, for every such row.

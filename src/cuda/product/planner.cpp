@@ -12,7 +12,6 @@
 namespace blasalt::gpu {
 namespace {
 
-constexpr int kNarrowSide = 16;
 /// Slices are multiples of this, which every kernel's step divides.
 constexpr Index kSliceGrain = 64;
 /// In a shorter sum, the guard would reject even ordinary data. In reals.
@@ -28,6 +27,7 @@ bool can_run(const Variant& variant, const Product& product, const Hardware& har
   const bool on_hopper = hardware.hopper_engines && limits.math_mode == MathMode::Default && counted;
   const bool is_float = size_of(variant.type) == Index{sizeof(float)} * parts_of(variant.type);
   const bool widen = hardware.fast_fp64 && limits.math_mode == MathMode::Default;
+  const auto read_in_place = [](const Operand& panel) { return !panel.indirect && copy_engine_reaches(panel); };
   switch (variant.method) {
     case Method::Direct:
       return product.k() <= kLongestDirectSum;
@@ -38,19 +38,25 @@ bool can_run(const Variant& variant, const Product& product, const Hardware& har
     case Method::HalfMma:
       return true;
     case Method::HalfWgmma:
-      return on_hopper && product.k() > 0 &&
-             (limits.may_use_scratch || (copy_engine_reaches(product.a) && copy_engine_reaches(product.b.transposed())));
+      return on_hopper && product.k() > 0 && (limits.may_use_scratch || (read_in_place(product.a) && read_in_place(product.b.transposed())));
     case Method::SplitWgmma:
       return on_hopper && limits.may_use_scratch && product.k() * parts_of(variant.type) >= kShortestSplitSum;
   }
   return false;
 }
 
+/// Whether some tiles may turn out, on the device, not to suit the kernel.
+bool is_guarded(const Variant& variant, const Product& product) {
+  const auto pointers_decide = [](const Operand& panel) { return panel.indirect && copy_engine_reaches(panel); };
+  return variant.method == Method::SplitWgmma ||
+         (variant.method == Method::HalfWgmma && (pointers_decide(product.a) || pointers_decide(product.b.transposed())));
+}
+
 /// The native kernel with the largest tile that divides the guard's.
 const Variant* fallback_for(const Variant& guarded) {
   const Shape outer = guarded.cluster_tile();
   return &*std::ranges::find_if(kVariants, [&](const Variant& variant) {
-    return variant.type == guarded.type && variant.method == Method::Fp64Mma && outer.rows % variant.tile.rows == 0 &&
+    return variant.type == guarded.type && (variant.method == Method::Fp64Mma || variant.method == Method::HalfMma) && outer.rows % variant.tile.rows == 0 &&
            outer.cols % variant.tile.cols == 0;
   });
 }
@@ -61,10 +67,9 @@ void for_each_plan(const Product& product, const Hardware& hardware, const Limit
   for (const Variant& variant : kVariants) {
     if (!can_run(variant, product, hardware, limits)) continue;
     const bool is_split = variant.method == Method::SplitWgmma;
-    // A narrow tile lies along C's short side, even if that leaves C column-major.
     const bool narrow = variant.method != Method::Direct && variant.tile.cols <= kNarrowSide;
     Plan plan{.variant = &variant,
-              .fallback = is_split ? fallback_for(variant) : nullptr,
+              .fallback = is_guarded(variant, product) ? fallback_for(variant) : nullptr,
               .transposed = !narrow || product.m() <= product.n(),
               .slice_length = product.k()};
     const auto offer = [&] {
@@ -123,12 +128,12 @@ Explanation describe(const Plan& plan) {
 bool copy_engine_reaches(const Operand& panel) {
   constexpr Index kLongestStrideBytes = Index{1} << 40;
   const Operand stored = contiguous_axis_last(panel);
-  const auto usable = [](Index stride) {
-    const Index bytes = stride * Index{sizeof(Half)};
-    return bytes >= 0 && bytes % kVectorBytes == 0 && bytes < kLongestStrideBytes;
-  };
-  return !panel.indirect && stored.col_stride == 1 && stored.row_stride >= stored.cols && usable(stored.row_stride) &&
-         usable(panel.batch_stride) && reinterpret_cast<std::uintptr_t>(panel.origin<const Half>()) % kVectorBytes == 0;
+  constexpr Index kChunk = kVectorBytes / sizeof(Half);
+  const bool rows_aligned = stored.col_stride == 1 && stored.row_stride >= stored.cols && stored.row_stride % kChunk == 0 &&
+                            stored.row_stride < kLongestStrideBytes / Index{sizeof(Half)};
+  if (panel.indirect) return rows_aligned;
+  return rows_aligned && panel.batch_stride % kChunk == 0 &&
+         reinterpret_cast<std::uintptr_t>(panel.origin<const Half>()) % kVectorBytes == 0;
 }
 
 }  // namespace blasalt::gpu

@@ -33,7 +33,7 @@ std::vector<Plan> candidate_plans(const Product& product, const Hardware& hardwa
 
 Explanation describe(const Plan& plan);
 
-/// Whether the half engine can read a panel where it is.
+/// Whether the half engine can read a panel where it is. A batch of pointers is taken on trust until it runs.
 bool copy_engine_reaches(const Operand& panel);
 
 }  // namespace blasalt::gpu

@@ -106,11 +106,14 @@ ScratchLayout lay_out(const Plan& plan, const Job& job, std::byte* base) {
   }
   if (plan.variant->method == Method::SplitWgmma) {
     const Shape tile = plan.variant->cluster_tile();
-    const Index native_tiles = tiles_in({.rows = c.rows, .cols = c.cols, .count = c.count}, plan.fallback->tile);
-    layout.split = {.a = packed(job.a, tile.rows, 1, plan.slices, carver),
-                    .b = packed(job.b, tile.cols, parts_of(c.type), plan.slices, carver),
-                    .rejected = {.size = carver.take<int>(1), .items = carver.take<Work>(native_tiles * plan.slices)},
-                    .rejected_tile = plan.fallback->tile};
+    layout.packed = {.a = packed(job.a, tile.rows, 1, plan.slices, carver),
+                     .b = packed(job.b, tile.cols, parts_of(c.type), plan.slices, carver)};
+  }
+  if (plan.fallback != nullptr) {
+    const Shape tile = plan.fallback->tile;
+    const Index tiles = tiles_in({.rows = c.rows, .cols = c.cols, .count = c.count}, tile) * plan.slices;
+    layout.rejected = {
+        .size = carver.take<int>(1), .items = carver.take<Work>(tiles), .tile_rows = tile.rows, .tile_cols = tile.cols};
   }
   layout.bytes = carver.used();
   return layout;

@@ -27,8 +27,10 @@ struct PackedPanel {
 
   [[nodiscard]] constexpr Index own(int matrix) const { return matrices == 1 ? 0 : matrix; }
 
+  [[nodiscard]] constexpr Index step_bytes() const { return Index{lines} * copies * kLineBytes; }
+
   [[nodiscard]] constexpr std::byte* row(int matrix, int step, int line) const {
-    return rows + ((own(matrix) * steps + step) * lines + line) * copies * kLineBytes;
+    return rows + (own(matrix) * steps + step) * step_bytes() + Index{line} * copies * kLineBytes;
   }
 
   /// The index of a line's scale. Divided by kStripLines, that of its summary.
@@ -37,18 +39,17 @@ struct PackedPanel {
   }
 };
 
-struct SplitScratch {
+struct PackedPanels {
   PackedPanel a;
   PackedPanel b;
-  WorkList rejected;
-  Shape rejected_tile{};  // the native tile that the list counts in
 };
 
 struct ScratchLayout {
   Operand slice_sums;  // if the plan has more than one slice
   Operand a;           // the half engine's panels: aligned copies, or the job's own
   Operand b;
-  SplitScratch split;
+  PackedPanels packed;  // the split engine's
+  WorkList rejected;  // if the plan has a fallback
   std::size_t bytes = 0;
 };
 

@@ -3,8 +3,8 @@
 #include <bit>
 
 #include "cuda/launch.cuh"
-#include "cuda/product/epilogue.cuh"
 #include "cuda/product/kernels.hpp"
+#include "cuda/product/scaling.cuh"
 
 namespace blasalt::gpu {
 namespace {
@@ -49,7 +49,7 @@ __global__ void __launch_bounds__(kThreads)
   for (unsigned other = 1; other < blockDim.y; ++other) total = total + shares[other * blockDim.x + threadIdx.x];
   const Scaling<Sum> scaling = final_scaling<T>(job);
   T& target = matrix_at<T>(job.c, matrix)[row * job.c.row_stride + col * job.c.col_stride];
-  target = scaling.apply(total, scaling.reads_c(), scaling.reads_c() ? target : T{});
+  target = scaling.apply(total, scaling.reads_c() ? target : T{});
 }
 
 }  // namespace

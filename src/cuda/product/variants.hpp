@@ -48,6 +48,8 @@ struct Variant {
 
 /// The direct kernel's "tile" is one thread's: this many rows of one column.
 inline constexpr int kDirectRows = 4;
+/// A tile of no more columns lies along the short side of C, even if that leaves the job's C column-major.
+inline constexpr int kNarrowSide = 16;
 inline constexpr int kHopperSharedBytes = 227 << 10;
 
 constexpr int parts_of(ElementType type) { return is_complex(type) ? 2 : 1; }
@@ -76,7 +78,7 @@ inline constexpr auto kVariants = [] {
       {kS, Direct, kStrip, kStrip, 1, 0, 1024, {1, 0.3, 0}},
       {kS, Fma, {64, 64}, {32, 32}, 32, 3, 4, {1000, 2184, 0}},
       {kS, Fma, {32, 16}, {16, 8}, 32, 4, 8, {1000, 819, 0}},
-      {kS, Fp64Mma, {64, 64}, {32, 32}, 16, 6, 3, {1000, 624, 0}},
+      {kS, Fp64Mma, {64, 64}, {32, 32}, 32, 4, 2, {1000, 1200, 0}},
       {kS, Fp64Mma, {32, 32}, {16, 16}, 32, 4, 5, {1000, 409, 0}},
       {kS, Fp64Mma, {32, 32}, {16, 32}, 32, 3, 8, {1000, 409, 0}},
       {kS, Fp64Mma, {64, 16}, {16, 16}, 32, 4, 5, {1000, 409, 0}},
