@@ -8,9 +8,6 @@
 
 namespace blasalt::bench {
 
-/// Whether the type is float or complex float.
-constexpr bool is_single(ElementType type) { return type == ElementType::Float32 || type == ElementType::Complex32; }
-
 /// Makes the context's GPU the current one, as cuBLAS and the rest of this file need.
 void make_current(const Context& context);
 

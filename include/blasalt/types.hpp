@@ -29,6 +29,9 @@ enum class ElementType : std::uint8_t { Float16, Float32, Float64, Complex32, Co
 
 constexpr bool is_complex(ElementType type) { return type == ElementType::Complex32 || type == ElementType::Complex64; }
 
+/// Whether the type is float or complex float.
+constexpr bool is_single(ElementType type) { return type == ElementType::Float32 || type == ElementType::Complex32; }
+
 /// Bytes in one element.
 constexpr Index size_of(ElementType type) {
   switch (type) {

@@ -62,7 +62,8 @@ void Buffer::copy_from(const Operand& host) {
   const std::size_t bytes = bytes_of(host.type, host.rows * host.cols);
   std::vector<std::byte> staging(is_tight(host) ? 0 : bytes);
   if (!staging.empty()) copy_on_host(host, tight_like(host, staging.data()));
-  context_.backend().copy({.to = operand_.data, .from = staging.empty() ? address_of(host) : staging.data(), .bytes = bytes});
+  context_.backend().copy(
+      {.to = operand_.data, .from = staging.empty() ? address_of(host) : staging.data(), .bytes = bytes});
 }
 
 void Buffer::copy_to(const Operand& host) const {
@@ -70,7 +71,8 @@ void Buffer::copy_to(const Operand& host) const {
   if (operand_.empty()) return;
   const std::size_t bytes = bytes_of(host.type, host.rows * host.cols);
   std::vector<std::byte> staging(is_tight(host) ? 0 : bytes);
-  context_.backend().copy({.to = staging.empty() ? address_of(host) : staging.data(), .from = operand_.data, .bytes = bytes});
+  context_.backend().copy(
+      {.to = staging.empty() ? address_of(host) : staging.data(), .from = operand_.data, .bytes = bytes});
   if (!staging.empty()) copy_on_host(tight_like(host, staging.data()), host);
 }
 

@@ -45,22 +45,19 @@ Device describe_device(int index) {
 
   constexpr double kHertzPerKilohertz = 1e3;
   constexpr double kBytesPerPinAndCycle = 2.0 / 8;  // a bit on each edge of the clock
-  Device device{
-      .info = {.name = properties.name,
-               .index = index,
-               .compute_capability = capability,
-               .processors = properties.multiProcessorCount,
-               .memory_bytes = properties.totalGlobalMem,
-               .engines = {}},
-      .hardware = {.multiprocessors = properties.multiProcessorCount,
-                   .shared_bytes_per_multiprocessor = static_cast<int>(properties.sharedMemPerMultiprocessor),
-                   .shared_bytes_per_block = static_cast<int>(properties.sharedMemPerBlockOptin),
-                   .cycles_per_second = kHertzPerKilohertz * attribute(cudaDevAttrClockRate),
-                   .bytes_per_second = kHertzPerKilohertz * attribute(cudaDevAttrMemoryClockRate) *
-                                       properties.memoryBusWidth * kBytesPerPinAndCycle,
-                   .fast_fp64 = attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio) <= 2,
-                   .hopper_engines = BLASALT_HOPPER_ENGINES && capability == kHopper,
-                   .early_launch = code >= kHopper}};
+  Device device{.info = {.name = properties.name,
+                         .index = index,
+                         .compute_capability = capability,
+                         .processors = properties.multiProcessorCount,
+                         .memory_bytes = properties.totalGlobalMem,
+                         .engines = {}},
+                .hardware = {.multiprocessors = properties.multiProcessorCount,
+                             .cycles_per_second = kHertzPerKilohertz * attribute(cudaDevAttrClockRate),
+                             .bytes_per_second = kHertzPerKilohertz * attribute(cudaDevAttrMemoryClockRate) *
+                                                 properties.memoryBusWidth * kBytesPerPinAndCycle,
+                             .fast_fp64 = attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio) <= 2,
+                             .hopper_engines = BLASALT_HOPPER_ENGINES && capability == kHopper,
+                             .early_launch = code >= kHopper}};
   if (code != 0) device.info.engines = {"native"};
   if (device.hardware.hopper_engines) device.info.engines.insert(device.info.engines.end(), {"half", "split"});
   return device;
@@ -79,9 +76,11 @@ Device usable_device(int index) {
   }
   Device device = describe_device(index);
   if (device.info.engines.empty()) {
-    throw DeviceUnavailable(fmt::format(
-        "Context: GPU {} ({}) is sm_{}, but this build has kernels for sm_{}; the release preset covers sm_80 and later",
-        index, device.info.name, device.info.compute_capability, fmt::join(kMachineCode.begin(), kMachineCode.end(), ", sm_")));
+    throw DeviceUnavailable(
+        fmt::format("Context: GPU {} ({}) is sm_{}, but this build has kernels for sm_{}; the release preset covers "
+                    "sm_80 and later",
+                    index, device.info.name, device.info.compute_capability,
+                    fmt::join(kMachineCode.begin(), kMachineCode.end(), ", sm_")));
   }
   return device;
 }

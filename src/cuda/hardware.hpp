@@ -5,8 +5,6 @@ namespace blasalt::gpu {
 
 struct Hardware {
   int multiprocessors;
-  int shared_bytes_per_multiprocessor;
-  int shared_bytes_per_block;
   double cycles_per_second;
   double bytes_per_second;  // of device memory, at its peak
   bool fast_fp64;           // double runs at half of float's rate, as on the data-centre chips

@@ -16,6 +16,7 @@ struct LaunchShape {
   dim3 threads;
   int shared_bytes = 0;
   unsigned cluster = 1;
+  bool early = true;  // whether it may be placed before the last kernel has finished
 };
 
 inline constexpr int kUnaskedSharedBytes = 48 << 10;
@@ -27,10 +28,11 @@ void allow_shared_memory(void (*kernel)(Parameters...), int bytes) {
 }
 
 template <class... Parameters, class... Arguments>
-void launch(const Queue& queue, const LaunchShape& shape, void (*kernel)(Parameters...), const Arguments&... arguments) {
+void launch(const Queue& queue, const LaunchShape& shape, void (*kernel)(Parameters...),
+            const Arguments&... arguments) {
   cudaLaunchAttribute attributes[2]{};
   unsigned count = 0;
-  if (queue.hardware.early_launch) {
+  if (queue.hardware.early_launch && shape.early) {
     attributes[count].id = cudaLaunchAttributeProgrammaticStreamSerialization;
     attributes[count++].val.programmaticStreamSerializationAllowed = 1;
   }

@@ -104,7 +104,8 @@ __device__ __forceinline__ T unseen(T x) {
 
 /// The built-in type that moves kBytes in one instruction.
 template <std::size_t kBytes>
-using Word = std::tuple_element_t<std::countr_zero(kBytes / sizeof(Half)), std::tuple<unsigned short, unsigned, uint2, uint4>>;
+using Word =
+    std::tuple_element_t<std::countr_zero(kBytes / sizeof(Half)), std::tuple<unsigned short, unsigned, uint2, uint4>>;
 
 /// One load from global memory. Left to itself, the compiler sometimes takes a run apart.
 template <int kLength, class T>

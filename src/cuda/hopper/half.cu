@@ -21,7 +21,8 @@ struct HalfEngine : PipelineShape<kIndex> {
   /// Only the device can see whether the pointers of a batch are aligned.
   __device__ __forceinline__ static bool accepts(const Job& job, const Sources& /*sources*/, const Work& work) {
     const auto aligned = [&](const Operand& panel) {
-      return !panel.indirect || aligned_for_runs<kVectorBytes / sizeof(Half)>(matrix_at<const Half>(panel, work.matrix));
+      return !panel.indirect ||
+             aligned_for_runs<kVectorBytes / sizeof(Half)>(matrix_at<const Half>(panel, work.matrix));
     };
     return adds_nothing<Half>(job) || (aligned(job.a) && aligned(job.b));
   }

@@ -77,7 +77,8 @@ struct PipelineMemory {
 /// How many stages a tile takes.
 template <class Engine>
 __device__ __forceinline__ int steps_of(const Job& job, const Work& work) {
-  return adds_nothing<typename Engine::T>(job) ? 0 : static_cast<int>(ceil_div(job.length_of(work.slice), Engine::kDepth));
+  return adds_nothing<typename Engine::T>(job) ? 0
+                                               : static_cast<int>(ceil_div(job.length_of(work.slice), Engine::kDepth));
 }
 
 /// Puts the native tiles that cover a cluster's tile on the list.
@@ -96,8 +97,9 @@ __device__ __forceinline__ void pass_on(const Job& job, const Work& work, const 
 }
 
 template <class Engine>
-__device__ __forceinline__ void produce(const Job& job, const Schedule& schedule, const typename Engine::Sources& sources,
-                                        const WorkList& rejected, PipelineMemory<Engine>& memory) {
+__device__ __forceinline__ void produce(const Job& job, const Schedule& schedule,
+                                        const typename Engine::Sources& sources, const WorkList& rejected,
+                                        PipelineMemory<Engine>& memory) {
   using T = typename Engine::T;
   typename Engine::Stages stages(memory.stages, memory.stage_barriers);
   typename PipelineMemory<Engine>::Orders orders(memory.orders, memory.order_barriers);
@@ -147,7 +149,8 @@ __device__ __forceinline__ void consume(const Job& job, const typename Engine::S
 template <class Engine>
 __global__ void __launch_bounds__(kPipelineThreads, 1)
     pipelined_product(const __grid_constant__ Job job, const __grid_constant__ Schedule schedule,
-                      const __grid_constant__ typename Engine::Sources sources, const __grid_constant__ WorkList rejected) {
+                      const __grid_constant__ typename Engine::Sources sources,
+                      const __grid_constant__ WorkList rejected) {
   // The three warpgroups start with 168 registers a thread. The producer hands most of its own to the consumers.
   constexpr int kProducerRegisters = 40;
   constexpr int kConsumerRegisters = 232;

@@ -22,7 +22,8 @@ __global__ void __launch_bounds__(kThreads)
   await_earlier_kernels();
   std::uint64_t chunk = 0;
   std::uint64_t strip = 0;
-  const auto matrix = static_cast<Index>(down.divmod(strip, across.divmod(chunk, std::uint64_t{blockIdx.x} * kThreads + threadIdx.x)));
+  const auto matrix =
+      static_cast<Index>(down.divmod(strip, across.divmod(chunk, std::uint64_t{blockIdx.x} * kThreads + threadIdx.x)));
   if (matrix >= to.count || adds_nothing<Half>(job)) return;
   const int row = static_cast<int>(strip) * kOwnRows;
   const int col = static_cast<int>(chunk) * kChunk;
@@ -69,8 +70,9 @@ void launch_realign(const Queue& queue, const Job& job, const Operand& panel, co
   const Operand from = contiguous_axis_last(panel);
   const Index chunks = ceil_div(from.cols, kChunk);
   const Index strips = ceil_div(from.rows, kOwnRows);
-  launch(queue, {.blocks = static_cast<unsigned>(ceil_div(chunks * strips * copy.count, kThreads)), .threads = kThreads},
-         realign, job, from, contiguous_axis_last(copy), cutlass::FastDivmodU64(chunks), cutlass::FastDivmodU64(strips));
+  launch(
+      queue, {.blocks = static_cast<unsigned>(ceil_div(chunks * strips * copy.count, kThreads)), .threads = kThreads},
+      realign, job, from, contiguous_axis_last(copy), cutlass::FastDivmodU64(chunks), cutlass::FastDivmodU64(strips));
 }
 
 }  // namespace blasalt::gpu

@@ -58,8 +58,10 @@ struct SplitEngine : PipelineShape<kIndex> {
   template <class Store>
   __device__ __forceinline__ static void multiply(const Job& job, const Sources& sources, const Work& corner,
                                                   typename Base::Stages& stages, int steps, Store store) {
-    const float* row_scales = sources.a.scales + sources.a.index_of(corner.matrix, corner.slice, job.slices, corner.row);
-    const float* col_scales = sources.b.scales + sources.b.index_of(corner.matrix, corner.slice, job.slices, corner.col);
+    const float* row_scales =
+        sources.a.scales + sources.a.index_of(corner.matrix, corner.slice, job.slices, corner.row);
+    const float* col_scales =
+        sources.b.scales + sources.b.index_of(corner.matrix, corner.slice, job.slices, corner.col);
     float own_row_scales[2 * kPasses];
 #pragma unroll
     for (int i = 0; i < 2 * kPasses; ++i) own_row_scales[i] = row_scales[i * kBlockSide + row_of_lane()];
@@ -75,7 +77,8 @@ struct SplitEngine : PipelineShape<kIndex> {
     for (int step = 0; step < steps; ++step) {
       const int slot = stages.take();
       // Passes take groups of eight rows in turn, which leaves each warp with adjacent rows.
-      const wgmma::Descriptor a(stages[slot].a + group * kPasses * wgmma::kRows * kLineBytes, kPasses * wgmma::kGroupBytes);
+      const wgmma::Descriptor a(stages[slot].a + group * kPasses * wgmma::kRows * kLineBytes,
+                                kPasses * wgmma::kGroupBytes);
       const wgmma::Descriptor b(stages[slot].b, wgmma::kGroupBytes);
 #pragma unroll
       for (int pass = 0; pass < kPasses; ++pass) {
@@ -134,7 +137,8 @@ struct SplitEngine : PipelineShape<kIndex> {
 
 }  // namespace
 
-void launch_split(const Queue& queue, const Variant& variant, const Job& job, const PackedPanels& panels, const WorkList& rejected) {
+void launch_split(const Queue& queue, const Variant& variant, const Job& job, const PackedPanels& panels,
+                  const WorkList& rejected) {
   const auto launch_variant = [&](auto index) {
     launch_pipeline<SplitEngine<decltype(index)::value>>(queue, job, rejected, [&] { return panels; });
   };

@@ -94,56 +94,16 @@ class StripReader {
   bool across_;
 };
 
-/// A line's largest magnitude, as bits: these order as the magnitudes do, with Inf and NaN on top.
-struct Top {
-  static constexpr unsigned kFractionBits = std::numeric_limits<float>::digits - 1;
-  unsigned bits;
-
-  /// That of the power of two which undoes the scaling.
-  [[nodiscard]] __device__ int exponent() const {
-    return static_cast<int>(bits >> kFractionBits) - kHighestExponent - kScaledTopExponent;
-  }
-  [[nodiscard]] __device__ bool scalable() const {
-    return exponent() >= kLowestExponent && isfinite(__uint_as_float(bits));
-  }
-  [[nodiscard]] __device__ float scale() const { return scalable() ? power_of_two(-exponent()) : 0.0F; }
-  [[nodiscard]] __device__ float unscale() const { return scalable() ? power_of_two(exponent()) : 0.0F; }
-
-  __device__ static float power_of_two(int exponent) {
-    return __uint_as_float(static_cast<unsigned>(exponent + kHighestExponent) << kFractionBits);
-  }
-};
-
-/// What the guard needs to know of one line's scaled entries.
-struct Census {
-  int large;
-  int tiny;
-  float large_sum;
-
-  __device__ __forceinline__ void count(float entry, float scaled) {
-    if (fabsf(scaled) >= kLargeFrom) {
-      ++large;
-      large_sum += fabsf(scaled);
-    }
-    if (fabsf(scaled) < kTinyBelow && entry != 0) ++tiny;
-  }
-
-  __device__ __forceinline__ void add(const Census& other) {
-    large += other.large;
-    tiny += other.tiny;
-    large_sum += other.large_sum;
-  }
-
-  /// The sum over the lanes that share a line.
-  __device__ __forceinline__ void gather() {
+/// The sum over the lanes that share a line.
+__device__ __forceinline__ Census gathered(Census census) {
 #pragma unroll
-    for (int mask = 1; mask < kLanesPerRow; mask *= 2) {
-      add({.large = __shfl_xor_sync(kWholeWarp, large, mask),
-           .tiny = __shfl_xor_sync(kWholeWarp, tiny, mask),
-           .large_sum = __shfl_xor_sync(kWholeWarp, large_sum, mask)});
-    }
+  for (int mask = 1; mask < kLanesPerRow; mask *= 2) {
+    census.add({.large = __shfl_xor_sync(kWholeWarp, census.large, mask),
+                .tiny = __shfl_xor_sync(kWholeWarp, census.tiny, mask),
+                .large_sum = __shfl_xor_sync(kWholeWarp, census.large_sum, mask)});
   }
-};
+  return census;
+}
 
 /// The sum of the first `count` rows, for one line a lane.
 __device__ __forceinline__ Census total_of(const Census (*rows)[kStripLines], int count) {
@@ -153,18 +113,7 @@ __device__ __forceinline__ Census total_of(const Census (*rows)[kStripLines], in
 }
 
 /// The worst case over a strip, from one line a lane.
-__device__ __forceinline__ LineSummary summarize(Top top, const Census& census, int length) {
-  LineSummary own;
-  if (top.scalable()) {
-    const float peak = __uint_as_float(top.bits) * top.scale() * static_cast<float>(census.large) / census.large_sum;
-    own = {.not_large = length - census.large,
-           .tiny = census.tiny,
-           .peak = __float2int_ru(peak),
-           .lowest_exponent = static_cast<std::int16_t>(top.exponent()),
-           .highest_exponent = static_cast<std::int16_t>(top.exponent())};
-  } else if (top.bits != 0) {
-    own.not_large = LineSummary::kUnusable;
-  }
+__device__ __forceinline__ LineSummary worst_of(const LineSummary& own) {
   return {.not_large = __reduce_max_sync(kWholeWarp, own.not_large),
           .tiny = __reduce_max_sync(kWholeWarp, own.tiny),
           .peak = __reduce_max_sync(kWholeWarp, own.peak),
@@ -199,7 +148,8 @@ struct Halves {
 
 template <class T>
 __global__ void __launch_bounds__(kMostWarps* kWarpSize, kResident)
-    split_pack(const __grid_constant__ Job job, const __grid_constant__ PackedPanels panels, unsigned strips_of_a, int* list_size) {
+    split_pack(const __grid_constant__ Job job, const __grid_constant__ PackedPanels panels, unsigned strips_of_a,
+               int* list_size) {
   constexpr int kParts = kPartsOf<T>;
   const cooperative_groups::cluster_group cluster = cooperative_groups::this_cluster();
   const int blocks = static_cast<int>(cluster.num_blocks());
@@ -221,9 +171,8 @@ __global__ void __launch_bounds__(kMostWarps* kWarpSize, kResident)
   const PackedPanel& packed = is_a ? panels.a : panels.b;
   const int index = static_cast<int>(is_a ? own : own - strips_of_a);
   const int strips = packed.lines / kStripLines;
-  const Work strip{.row = index % strips * kStripLines,
-                   .matrix = index / strips / job.slices,
-                   .slice = index / strips % job.slices};
+  const Work strip{
+      .row = index % strips * kStripLines, .matrix = index / strips / job.slices, .slice = index / strips % job.slices};
   const StripReader<T> reader(job, panel, strip);
   const int length = static_cast<int>(job.length_of(strip.slice)) * kParts;
   const int steps = ceil_div(length, kPackedDepth);
@@ -233,18 +182,18 @@ __global__ void __launch_bounds__(kMostWarps* kWarpSize, kResident)
 
   // First reading: each line's largest magnitude.
   Entries entries;
-  unsigned own_tops[kOwnLines] = {};
+  LineTop own_tops[kOwnLines] = {};
   int step = rank * block_warps + warp_index();
   for (; step < steps; step += warps) {
     reader.read(step, entries);
 #pragma unroll
     for (int i = 0; i < kOwnLines; ++i) {
 #pragma unroll
-      for (const float entry : entries[i]) own_tops[i] = max(own_tops[i], __float_as_uint(fabsf(entry)));
+      for (const float entry : entries[i]) own_tops[i].include(entry);
     }
   }
 #pragma unroll
-  for (int i = 0; i < kOwnLines; ++i) atomicMax(&block_tops[own_line + i], own_tops[i]);
+  for (int i = 0; i < kOwnLines; ++i) atomicMax(&block_tops[own_line + i], own_tops[i].bits);
   cluster.sync();
   if (warp_index() == 0) {
     unsigned top = 0;
@@ -264,7 +213,7 @@ __global__ void __launch_bounds__(kMostWarps* kWarpSize, kResident)
     std::byte* rows = packed.row(strip.matrix, first_step + step, strip.row);
 #pragma unroll
     for (int i = 0; i < kOwnLines; ++i) {
-      const float scale = Top{tops[own_line + i]}.scale();
+      const float scale = LineTop{tops[own_line + i]}.scale();
       const float odd_scale = panel.conjugated ? -scale : scale;
       Halves halves;
 #pragma unroll
@@ -287,17 +236,17 @@ __global__ void __launch_bounds__(kMostWarps* kWarpSize, kResident)
   // Add up the counts in a fixed order, over lanes, warps and blocks, and report.
 #pragma unroll
   for (int i = 0; i < kOwnLines; ++i) {
-    own_censuses[i].gather();
-    if (place_in_row() == 0) of_warps[warp_index()][own_line + i] = own_censuses[i];
+    const Census census = gathered(own_censuses[i]);
+    if (place_in_row() == 0) of_warps[warp_index()][own_line + i] = census;
   }
   __syncthreads();
   if (warp_index() == 0) cluster.map_shared_rank(of_blocks[rank], 0)[lane_index()] = total_of(of_warps, block_warps);
   cluster.sync();
   if (warp_index() != 0 || rank != 0) return;
-  const Top top{tops[lane_index()]};
+  const LineTop top{tops[lane_index()]};
   const Index first = packed.index_of(strip.matrix, strip.slice, job.slices, strip.row);
   packed.scales[first + lane_index()] = top.unscale();
-  const LineSummary summary = summarize(top, total_of(of_blocks, blocks), length);
+  const LineSummary summary = worst_of(summarize(top, total_of(of_blocks, blocks), length));
   if (lane_index() == 0) packed.summaries[first / kStripLines] = summary;
 }
 
@@ -308,10 +257,12 @@ void launch_split_pack(const Queue& queue, const Job& job, const PackedPanels& p
     return static_cast<unsigned>(panel.lines / kStripLines * panel.matrices * job.slices);
   };
   const Index steps = ceil_div(job.slice_length * parts_of(job.a.type), kPackedDepth);
-  const unsigned cluster = std::min<unsigned>(std::bit_ceil(static_cast<unsigned>(ceil_div(steps, kMostWarps))), kMostBlocks);
-  const LaunchShape shape{.blocks = (strips_of(panels.a) + strips_of(panels.b)) * cluster,
-                          .threads = static_cast<unsigned>(std::min<Index>(ceil_div(steps, cluster), kMostWarps)) * kWarpSize,
-                          .cluster = cluster};
+  const unsigned cluster =
+      std::min<unsigned>(std::bit_ceil(static_cast<unsigned>(ceil_div(steps, kMostWarps))), kMostBlocks);
+  const LaunchShape shape{
+      .blocks = (strips_of(panels.a) + strips_of(panels.b)) * cluster,
+      .threads = static_cast<unsigned>(std::min<Index>(ceil_div(steps, cluster), kMostWarps)) * kWarpSize,
+      .cluster = cluster};
   launch(queue, shape, is_complex(job.a.type) ? split_pack<Complex<float>> : split_pack<float>, job, panels,
          strips_of(panels.a), rejected.size);
 }

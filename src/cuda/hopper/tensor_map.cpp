@@ -35,11 +35,12 @@ CUtensorMap tensor_map_of(const Operand& panel) {
   constexpr std::array<cuuint32_t, 4> kEveryElement{1, 1, 1, 1};
   CUtensorMap map;
   const CUresult status =
-      encode(&map, CU_TENSOR_MAP_DATA_TYPE_FLOAT16, sizes.size(), std::bit_cast<void*>(map_base_of(panel)), sizes.data(),
-             strides.data(), kBox.data(), kEveryElement.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
-             CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+      encode(&map, CU_TENSOR_MAP_DATA_TYPE_FLOAT16, sizes.size(), std::bit_cast<void*>(map_base_of(panel)),
+             sizes.data(), strides.data(), kBox.data(), kEveryElement.data(), CU_TENSOR_MAP_INTERLEAVE_NONE,
+             CU_TENSOR_MAP_SWIZZLE_128B, CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
   if (status != CUDA_SUCCESS) {
-    throw DeviceError(fmt::format("describing an operand to the copy engine: driver error {}", static_cast<int>(status)));
+    throw DeviceError(
+        fmt::format("describing an operand to the copy engine: driver error {}", static_cast<int>(status)));
   }
   return map;
 }

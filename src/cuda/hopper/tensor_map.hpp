@@ -19,7 +19,8 @@ inline constexpr std::uint64_t kCoarseStride = std::uint64_t{1} << 34U;
 
 /// The engine faults on boxes outside the panel unless the base is real memory, so it is the operand's own pointer.
 __host__ __device__ inline std::uint64_t map_base_of(const Operand& panel) {
-  return reinterpret_cast<std::uint64_t>(panel.indirect ? panel.data : panel.origin<Half>()) / kFineStride * kFineStride;
+  return reinterpret_cast<std::uint64_t>(panel.indirect ? panel.data : panel.origin<Half>()) / kFineStride *
+         kFineStride;
 }
 
 /// The panel must be one that copy_engine_reaches().

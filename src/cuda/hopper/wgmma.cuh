@@ -91,7 +91,8 @@ struct Sums {
 
  private:
   template <class Atom, std::size_t... kIndices>
-  __device__ __forceinline__ void issue(std::uint64_t a, std::uint64_t b, bool keep, std::index_sequence<kIndices...> /*all*/) {
+  __device__ __forceinline__ void issue(std::uint64_t a, std::uint64_t b, bool keep,
+                                        std::index_sequence<kIndices...> /*all*/) {
     Atom::fma(a, b, at[kIndices]..., static_cast<cute::SM90::GMMA::ScaleOut>(keep));
   }
 

@@ -1,4 +1,5 @@
-// The native engine's three kinds of arithmetic. Each holds one warp's kRows x kCols sums as fragments.cuh lays them out.
+// The native engine's three kinds of arithmetic. Each holds one warp's kRows x kCols sums as fragments.cuh lays them
+// out.
 //
 //   kPartDepth                  how many k it takes at a time
 //   Fragments                   one lane's operands for such a part, with load(a, b, k) from shared memory
@@ -27,7 +28,8 @@ struct Staged {
   int lane;
 
   /// Entry (line + lane_line + more_lines, lane_k + more_k), where the `more` are constants.
-  [[nodiscard]] __device__ __forceinline__ const T* address(int lane_line, int lane_k, int more_lines, int more_k) const {
+  [[nodiscard]] __device__ __forceinline__ const T* address(int lane_line, int lane_k, int more_lines,
+                                                            int more_k) const {
     return stage + Layout::locate(line + lane_line, lane_k, more_lines, more_k);
   }
   [[nodiscard]] __device__ __forceinline__ T entry(int lane_line, int lane_k, int more_lines, int more_k) const {
@@ -78,8 +80,8 @@ class FmaSums {
 /// d += a b on the FP64 tensor cores, for 16 x 8 by 8 x 8. A lane has k and k + 4, in rows r and r + 8 of `a`.
 __device__ __forceinline__ void fp64_mma(double (&d)[4], const double (&a)[4], const double (&b)[2]) {
 #if __CUDA_ARCH__ == 900  // Hopper needs the larger instruction to reach its full rate
-  cute::SM90::MMA_16x8x8_F64F64F64F64_TN::fma(d[0], d[1], d[2], d[3], a[0], a[1], a[2], a[3], b[0], b[1], d[0], d[1], d[2],
-                                              d[3]);
+  cute::SM90::MMA_16x8x8_F64F64F64F64_TN::fma(d[0], d[1], d[2], d[3], a[0], a[1], a[2], a[3], b[0], b[1], d[0], d[1],
+                                              d[2], d[3]);
 #else
 #pragma unroll
   for (int half = 0; half < 2; ++half) {
@@ -93,7 +95,8 @@ __device__ __forceinline__ void fp64_mma(double (&d)[4], const double (&a)[4], c
 /// two places there, the assembler moves it about before every instruction. It leaves distinct values alone.
 __device__ __forceinline__ double distinct_copy(double x, bool negate, unsigned zero) {
   const double value = negated_if(negate, x);
-  return __hiloint2double(__double2hiint(value) ^ static_cast<int>(zero), __double2loint(value) ^ static_cast<int>(zero));
+  return __hiloint2double(__double2hiint(value) ^ static_cast<int>(zero),
+                          __double2loint(value) ^ static_cast<int>(zero));
 }
 
 /// The FP64 tensor cores. Floats are widened on their way in: where these cores run as fast as float FMAs do, that
@@ -162,7 +165,9 @@ class Fp64MmaSums {
 
   [[nodiscard]] __device__ __forceinline__ Run<T, 2> pair(int i, int j) const {
     const int block = i / kOwnK * kAcross + j;
-    const auto sum = [&](int e) { return static_cast<Real>(kCarries ? totals_[block][e] + sums_[block][e] : sums_[block][e]); };
+    const auto sum = [&](int e) {
+      return static_cast<Real>(kCarries ? totals_[block][e] + sums_[block][e] : sums_[block][e]);
+    };
     if constexpr (kIsComplex<T>) {
       return {T{sum(0), sum(2)}, T{sum(1), sum(3)}};
     } else {
@@ -206,7 +211,8 @@ class HalfMmaSums {
       (Operand::kRowsAreLines ? block_line : block_k) += operand.lane % kBlockSide;
 #pragma unroll
       for (int i = 0; i < kCount; ++i) {
-        const auto* row = reinterpret_cast<const cute::uint128_t*>(operand.address(block_line, block_k, i * kSquare, k));
+        const auto* row =
+            reinterpret_cast<const cute::uint128_t*>(operand.address(block_line, block_k, i * kSquare, k));
         Load::copy(*row, squares[i][0], squares[i][1], squares[i][2], squares[i][3]);
       }
     }

@@ -50,8 +50,8 @@ struct StageLayout {
     return row * kWidth + (col ^ (reversed & (std::min(kWidth / kChunk, int{kPeriod}) - 1)) * kChunk);
   }
 
-  /// The offset of (row + more_rows, col + more_cols), given that of (row, col). The parts of each sum share no bit, and
-  /// offset_of is linear over exclusive or, so constant steps cost one instruction at most.
+  /// The offset of (row + more_rows, col + more_cols), given that of (row, col). The parts of each sum share no bit,
+  /// and offset_of is linear over exclusive or, so constant steps cost one instruction at most.
   static constexpr int step(int offset, int more_rows, int more_cols) {
     const int more = offset_of(more_rows, more_cols);
     const int within_line = more % (kPeriod * kChunk);
@@ -75,7 +75,8 @@ class PanelReader {
         source_(matrix + first_line * panel.row_stride + first_k * panel.col_stride),
         access_(best_access()),
         lines_(static_cast<int>(panel.rows) - first_line),
-        steady_(access_ == Access::Chunks && (Layout::kRowsAreLines || lines_ >= Layout::kWidth || lines_ % kChunk == 0)) {
+        steady_(access_ == Access::Chunks &&
+                (Layout::kRowsAreLines || lines_ >= Layout::kWidth || lines_ % kChunk == 0)) {
     __builtin_assume(__isGlobal(source_));
     with_access([&](auto access) {
       row_ = static_cast<int>(thread / Sharing<access>::kAcross);

@@ -22,6 +22,9 @@ namespace blasalt::gpu {
 /// How many k a two-level sum takes before it carries.
 inline constexpr unsigned kCarriedDepth = 64;
 
+/// After this many waves of blocks, it no longer matters where the first were placed.
+inline constexpr int kEvenWaves = 4;
+
 /// The types and sizes that follow from one row of kVariants.
 template <int kIndex>
 struct Tiled {
@@ -36,10 +39,9 @@ struct Tiled {
   static constexpr int kThreads = kWarps * kWarpSize;
 
   using T = DeviceType<kVariant.type>;
-  using Sums = std::conditional_t<
-      kVariant.method == Method::HalfMma, HalfMmaSums<kWarpRows, kWarpCols>,
-      std::conditional_t<kVariant.method == Method::Fma, FmaSums<T, kWarpRows, kWarpCols>,
-                         Fp64MmaSums<T, kWarpRows, kWarpCols>>>;
+  using Sums = std::conditional_t<kVariant.method == Method::HalfMma, HalfMmaSums<kWarpRows, kWarpCols>,
+                                  std::conditional_t<kVariant.method == Method::Fma, FmaSums<T, kWarpRows, kWarpCols>,
+                                                     Fp64MmaSums<T, kWarpRows, kWarpCols>>>;
   using End = Epilogue<T, kWarpRows, kWarpCols>;
   static constexpr int kDepth = kVariant.depth;
 
@@ -109,8 +111,8 @@ __device__ __forceinline__ void add_products(const Job& job, const Work& work, c
   typename Sums::Fragments fragments[2];
   int stage = 0;
   const auto load = [&](int part) {
-    fragments[part % 2].load(Staged<T, LayoutA>{stages[stage].a, corner.rows, lane}, Staged<T, LayoutB>{stages[stage].b, corner.cols, lane},
-                             part * Sums::kPartDepth);
+    fragments[part % 2].load(Staged<T, LayoutA>{stages[stage].a, corner.rows, lane},
+                             Staged<T, LayoutB>{stages[stage].b, corner.cols, lane}, part * Sums::kPartDepth);
   };
   const bool conjugate = job.a.conjugated != job.b.conjugated;  // the caller conjugates the sums if B is conjugated
   const auto add_all_but_last_part = [&] {
@@ -175,8 +177,8 @@ __global__ void __launch_bounds__(Config::kThreads, Config::kResident)
     typename Config::Sums sums;
     if (adds) {
       with_orientations(job.a_along_k, job.b_along_k, [&](auto a_along_k, auto b_along_k) {
-        add_products<Config, a_along_k, b_along_k>(job, work, inputs,
-                                                   reinterpret_cast<typename Config::Stage*>(memory), sums);
+        add_products<Config, a_along_k, b_along_k>(job, work, inputs, reinterpret_cast<typename Config::Stage*>(memory),
+                                                   sums);
       });
     }
     __syncthreads();
@@ -202,9 +204,17 @@ void launch_tiled(const Queue& queue, const Variant& variant, const Job& job, co
     const int one_wave = queue.hardware.multiprocessors * Config::kResident;
     const Schedule schedule(job, Config::kRows, Config::kCols, one_wave);
     const int blocks = list.size != nullptr ? std::min(schedule.size(), one_wave) : schedule.size();
+    static_assert(Config::shared_bytes(kJobLimit) <= kPortableSharedBytes);
     const int shared_bytes = Config::shared_bytes(job.slice_length);
     if (shared_bytes > kUnaskedSharedBytes) allow_shared_memory(tiled_product<Config>, Config::shared_bytes(kJobLimit));
-    launch(queue, {.blocks = static_cast<unsigned>(blocks), .threads = Config::kThreads, .shared_bytes = shared_bytes},
+    // Early blocks go wherever there is room first. With a few for each multiprocessor, that spreads them unevenly.
+    const bool early =
+        list.size != nullptr || blocks <= queue.hardware.multiprocessors || blocks > kEvenWaves * one_wave;
+    launch(queue,
+           {.blocks = static_cast<unsigned>(blocks),
+            .threads = Config::kThreads,
+            .shared_bytes = shared_bytes,
+            .early = early},
            tiled_product<Config>, job, schedule, list);
   });
 }

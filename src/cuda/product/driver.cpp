@@ -6,8 +6,6 @@
 namespace blasalt::gpu {
 namespace {
 
-Product oriented(const Plan& plan, const Product& product) { return plan.transposed ? product.transposed() : product; }
-
 void launch_native(const Queue& queue, const Variant& variant, const Job& job, const WorkList& list) {
   using enum ElementType;
   constexpr std::array kLaunchers{launch_tiled<Float16>, launch_tiled<Float32>, launch_tiled<Float64>,
@@ -82,7 +80,8 @@ bool run_plan(const Plan& plan, const Product& product, const Queue& queue, Work
 
 Plan plan_within(const Product& product, const Hardware& hardware, MathMode mode, std::size_t workspace_limit) {
   const Plan best = plan_product(product, hardware, {.math_mode = mode});
-  return cut_to_fit(best, oriented(best, product), workspace_limit) ? best : plan_without_scratch(product, hardware, mode);
+  return cut_to_fit(best, oriented(best, product), workspace_limit) ? best
+                                                                    : plan_without_scratch(product, hardware, mode);
 }
 
 void multiply(const Product& product, const Queue& queue, MathMode mode, Workspace& workspace,

@@ -37,7 +37,9 @@ constexpr bool runs_along_k(const Operand& panel) {
 }
 
 /// The panel or its transpose, whichever is row-major.
-constexpr Operand contiguous_axis_last(const Operand& panel) { return runs_along_k(panel) ? panel : panel.transposed(); }
+constexpr Operand contiguous_axis_last(const Operand& panel) {
+  return runs_along_k(panel) ? panel : panel.transposed();
+}
 
 /// An input that the whole batch shares is converted only once.
 constexpr Index distinct_matrices(const Operand& panel) { return panel.batch_stride == 0 ? 1 : panel.count; }

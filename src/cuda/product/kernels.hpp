@@ -25,7 +25,8 @@ void launch_realign(const Queue& queue, const Job& job, const Operand& panel, co
 void launch_half(const Queue& queue, const Variant& variant, const Job& job, const WorkList& rejected);
 /// Empties `rejected` too.
 void launch_split_pack(const Queue& queue, const Job& job, const PackedPanels& panels, const WorkList& rejected);
-void launch_split(const Queue& queue, const Variant& variant, const Job& job, const PackedPanels& panels, const WorkList& rejected);
+void launch_split(const Queue& queue, const Variant& variant, const Job& job, const PackedPanels& panels,
+                  const WorkList& rejected);
 
 /// Calls visitor with the variant's index in kVariants as a constant, if it has this type and one of these methods.
 /// That instantiates the visitor, and so a kernel, for every such row.

@@ -25,7 +25,6 @@ bool can_run(const Variant& variant, const Product& product, const Hardware& har
   if (variant.type != product.c.type) return false;
   const bool counted = product.k() <= kLongestCountedK;
   const bool on_hopper = hardware.hopper_engines && limits.math_mode == MathMode::Default && counted;
-  const bool is_float = size_of(variant.type) == Index{sizeof(float)} * parts_of(variant.type);
   const bool widen = hardware.fast_fp64 && limits.math_mode == MathMode::Default;
   const auto read_in_place = [](const Operand& panel) { return !panel.indirect && copy_engine_reaches(panel); };
   switch (variant.method) {
@@ -34,11 +33,12 @@ bool can_run(const Variant& variant, const Product& product, const Hardware& har
     case Method::Fma:
       return !widen;
     case Method::Fp64Mma:
-      return widen || !is_float;
+      return widen || !is_single(variant.type);
     case Method::HalfMma:
       return true;
     case Method::HalfWgmma:
-      return on_hopper && product.k() > 0 && (limits.may_use_scratch || (read_in_place(product.a) && read_in_place(product.b.transposed())));
+      return on_hopper && product.k() > 0 &&
+             (limits.may_use_scratch || (read_in_place(product.a) && read_in_place(product.b.transposed())));
     case Method::SplitWgmma:
       return on_hopper && limits.may_use_scratch && product.k() * parts_of(variant.type) >= kShortestSplitSum;
   }
@@ -49,15 +49,16 @@ bool can_run(const Variant& variant, const Product& product, const Hardware& har
 bool is_guarded(const Variant& variant, const Product& product) {
   const auto pointers_decide = [](const Operand& panel) { return panel.indirect && copy_engine_reaches(panel); };
   return variant.method == Method::SplitWgmma ||
-         (variant.method == Method::HalfWgmma && (pointers_decide(product.a) || pointers_decide(product.b.transposed())));
+         (variant.method == Method::HalfWgmma &&
+          (pointers_decide(product.a) || pointers_decide(product.b.transposed())));
 }
 
 /// The native kernel with the largest tile that divides the guard's.
 const Variant* fallback_for(const Variant& guarded) {
   const Shape outer = guarded.cluster_tile();
   return &*std::ranges::find_if(kVariants, [&](const Variant& variant) {
-    return variant.type == guarded.type && (variant.method == Method::Fp64Mma || variant.method == Method::HalfMma) && outer.rows % variant.tile.rows == 0 &&
-           outer.cols % variant.tile.cols == 0;
+    return variant.type == guarded.type && (variant.method == Method::Fp64Mma || variant.method == Method::HalfMma) &&
+           outer.rows % variant.tile.rows == 0 && outer.cols % variant.tile.cols == 0;
   });
 }
 
@@ -72,17 +73,17 @@ void for_each_plan(const Product& product, const Hardware& hardware, const Limit
               .fallback = is_guarded(variant, product) ? fallback_for(variant) : nullptr,
               .transposed = !narrow || product.m() <= product.n(),
               .slice_length = product.k()};
+    const CostModel cost(plan, product, hardware);
     const auto offer = [&] {
-      plan.seconds = estimate_seconds(plan, product, hardware);
+      plan.seconds = cost.seconds(plan.slices, plan.slice_length);
       visit(plan);
     };
     offer();
     if (variant.method == Method::Direct || !limits.may_use_scratch) continue;
 
-    const Index blocks = blocks_of(plan, product);
     const Index shortest = is_split ? 2 * kShortestSplitSum : kSliceGrain;
     for (const int per_multiprocessor : {1, 2, variant.resident, 2 * variant.resident, 4 * variant.resident}) {
-      const Index wanted = std::min(Index{hardware.multiprocessors} * per_multiprocessor / blocks,
+      const Index wanted = std::min(static_cast<Index>(hardware.multiprocessors * per_multiprocessor / cost.blocks()),
                                     product.k() / shortest);
       if (wanted <= plan.slices) continue;
       const Index length = round_up(ceil_div(product.k(), wanted), kSliceGrain);
@@ -129,7 +130,8 @@ bool copy_engine_reaches(const Operand& panel) {
   constexpr Index kLongestStrideBytes = Index{1} << 40;
   const Operand stored = contiguous_axis_last(panel);
   constexpr Index kChunk = kVectorBytes / sizeof(Half);
-  const bool rows_aligned = stored.col_stride == 1 && stored.row_stride >= stored.cols && stored.row_stride % kChunk == 0 &&
+  const bool rows_aligned = stored.col_stride == 1 && stored.row_stride >= stored.cols &&
+                            stored.row_stride % kChunk == 0 &&
                             stored.row_stride < kLongestStrideBytes / Index{sizeof(Half)};
   if (panel.indirect) return rows_aligned;
   return rows_aligned && panel.batch_stride % kChunk == 0 &&

@@ -19,6 +19,11 @@ struct Plan {
   double seconds = 0;  // the estimate
 };
 
+/// The product as the plan's kernels take it.
+constexpr Product oriented(const Plan& plan, const Product& product) {
+  return plan.transposed ? product.transposed() : product;
+}
+
 struct Limits {
   MathMode math_mode = MathMode::Default;
   bool may_use_scratch = true;

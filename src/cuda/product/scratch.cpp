@@ -12,7 +12,8 @@ static_assert(std::ranges::all_of(kVariants, [](const Variant& variant) {
   return kCutSide % variant.cluster_tile().rows == 0 && kCutSide % variant.cluster_tile().cols == 0;
 }));
 
-/// Rows of a copy start at multiples of this, the unit in which the L2 cache is read.
+/// A long row of a copy starts on a cache line. For a short one that would waste too much, so it starts on a sector.
+constexpr Index kLongRow = 512;
 constexpr Index kSectorBytes = 32;
 
 /// Hands out consecutive, aligned pieces of memory.
@@ -51,7 +52,8 @@ class Carver {
 Operand reachable(const Operand& panel, Carver& carver) {
   if (copy_engine_reaches(panel)) return panel;
   const Operand stored = contiguous_axis_last(panel);
-  const Operand copy = carver.take_matrices(panel.type, stored.rows, stored.cols, distinct_matrices(panel), kSectorBytes);
+  const Index alignment = stored.cols >= kLongRow ? kLineBytes : kSectorBytes;
+  const Operand copy = carver.take_matrices(panel.type, stored.rows, stored.cols, distinct_matrices(panel), alignment);
   return runs_along_k(panel) ? copy : copy.transposed();
 }
 
@@ -73,8 +75,9 @@ Index tiles_in(const Block& block, Shape tile) {
 
 /// Whether everything that the plan's kernels count fits in an int.
 bool countable(const Plan& plan, const Block& block) {
-  const Index pieces = plan.slices > 1 ? block.rows * block.cols * block.count  // the sum of slices counts entries
-                                       : tiles_in(block, (plan.fallback != nullptr ? plan.fallback : plan.variant)->tile);
+  const Index pieces = plan.slices > 1
+                           ? block.rows * block.cols * block.count  // the sum of slices counts entries
+                           : tiles_in(block, (plan.fallback != nullptr ? plan.fallback : plan.variant)->tile);
   return block.rows <= kJobLimit && block.cols <= kJobLimit && pieces <= kJobLimit / plan.slices;
 }
 

@@ -49,7 +49,7 @@ struct ScratchLayout {
   Operand a;           // the half engine's panels: aligned copies, or the job's own
   Operand b;
   PackedPanels packed;  // the split engine's
-  WorkList rejected;  // if the plan has a fallback
+  WorkList rejected;    // if the plan has a fallback
   std::size_t bytes = 0;
 };
 
@@ -64,7 +64,8 @@ struct Block {
 };
 
 /// The job for one block of a product, from (row, col) of matrix `first` on; smaller at the edges.
-Job job_for(const Plan& plan, const Product& product, const Block& block, Index row = 0, Index col = 0, Index first = 0);
+Job job_for(const Plan& plan, const Product& product, const Block& block, Index row = 0, Index col = 0,
+            Index first = 0);
 
 struct Cut {
   Block block;

@@ -6,9 +6,13 @@
 //
 // If lines a and b of length k have p_a and p_b large entries, then at least c = p_a + p_b - k of their products have
 // two large factors, so |a|.|b| >= 2^10 c. Their t tiny entries move a.b by at most 2^-25 * 2^15 * t. That is within
-// one float roundoff of |a|.|b| if 16 t <= c. Zeros cost nothing, so sparse and triangular lines pass beside dense ones.
+// one float roundoff of |a|.|b| if 16 t <= c. Zeros cost nothing, so sparse and triangular lines pass beside dense
+// ones.
 #pragma once
 
+#include <algorithm>
+#include <bit>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 
@@ -30,6 +34,47 @@ inline constexpr int kLargeProductsPerPeak = 2;
 inline constexpr int kLowestExponent = std::numeric_limits<float>::min_exponent - 1;
 inline constexpr int kHighestExponent = std::numeric_limits<float>::max_exponent - 1;
 
+/// A line's largest magnitude, as bits: these order as the magnitudes do, with Inf and NaN on top.
+struct LineTop {
+  static constexpr unsigned kFractionBits = std::numeric_limits<float>::digits - 1;
+  std::uint32_t bits;
+
+  constexpr void include(float entry) { bits = std::max(bits, std::bit_cast<std::uint32_t>(std::abs(entry))); }
+  [[nodiscard]] constexpr float value() const { return std::bit_cast<float>(bits); }
+
+  /// That of the power of two which undoes the scaling.
+  [[nodiscard]] constexpr int exponent() const {
+    return static_cast<int>(bits >> kFractionBits) - kHighestExponent - kScaledTopExponent;
+  }
+  [[nodiscard]] constexpr bool scalable() const {
+    return exponent() >= kLowestExponent && exponent() + kScaledTopExponent <= kHighestExponent;
+  }
+  [[nodiscard]] constexpr float scale() const { return scalable() ? power_of_two(-exponent()) : 0.0F; }
+  [[nodiscard]] constexpr float unscale() const { return scalable() ? power_of_two(exponent()) : 0.0F; }
+
+  static constexpr float power_of_two(int exponent) {
+    return std::bit_cast<float>(static_cast<std::uint32_t>(exponent + kHighestExponent) << kFractionBits);
+  }
+};
+
+/// Counts a line's entries once its scale is known.
+struct Census {
+  int large;
+  int tiny;
+  float large_sum;
+
+  constexpr void count(float entry, float scaled) {
+    if (std::abs(scaled) >= kLargeFrom) add({.large = 1, .tiny = 0, .large_sum = std::abs(scaled)});
+    if (std::abs(scaled) < kTinyBelow && entry != 0) ++tiny;
+  }
+
+  constexpr void add(const Census& other) {
+    large += other.large;
+    tiny += other.tiny;
+    large_sum += other.large_sum;
+  }
+};
+
 /// The worst case over some lines. The defaults describe lines of zeros, which are exact beside anything finite.
 struct alignas(kVectorBytes) LineSummary {
   static constexpr int kUnusable = 1 << 29;
@@ -40,6 +85,17 @@ struct alignas(kVectorBytes) LineSummary {
   std::int16_t lowest_exponent = kHighestExponent - kLowestExponent;  // of the scale that undoes the scaling
   std::int16_t highest_exponent = kLowestExponent - kHighestExponent;
 };
+
+constexpr LineSummary summarize(LineTop top, const Census& census, int length) {
+  if (top.bits == 0) return {};
+  if (!top.scalable()) return {.not_large = LineSummary::kUnusable};
+  const float peak = top.value() * top.scale() * static_cast<float>(census.large) / census.large_sum;
+  return {.not_large = length - census.large,
+          .tiny = census.tiny,
+          .peak = static_cast<int>(std::ceil(peak)),
+          .lowest_exponent = static_cast<std::int16_t>(top.exponent()),
+          .highest_exponent = static_cast<std::int16_t>(top.exponent())};
+}
 
 /// Whether every line that `a` describes may meet every line that `b` does, over `length` real entries.
 constexpr bool split_is_safe(const LineSummary& a, const LineSummary& b, int length) {

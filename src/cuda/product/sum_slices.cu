@@ -60,7 +60,8 @@ void launch_sum_slices(const Queue& queue, const Job& job, const Operand& sums) 
   const unsigned per_block = kThreads / per_entry;
   const auto entries = static_cast<unsigned>(job.c.rows * job.c.cols * job.c.count);
   visit_device_type(job.c.type, [&]<class T>(std::type_identity<T>) {
-    launch(queue, {.blocks = ceil_div(entries, per_block), .threads = {per_block, per_entry}}, sum_slices<T>, job, sums);
+    launch(queue, {.blocks = ceil_div(entries, per_block), .threads = {per_block, per_entry}}, sum_slices<T>, job,
+           sums);
   });
 }
 

@@ -25,9 +25,9 @@ struct Shape {
 
 /// For how many cycles a tile keeps its multiprocessor busy. blasalt_calibrate fits these to measurements.
 struct Cycles {
-  float per_tile;
-  float per_step;
-  float per_unaligned_step;  // added where an operand cannot be read 16 bytes at a time
+  double per_tile;
+  double per_step;
+  double per_unaligned_step;  // added where an operand is too poorly aligned to be read at full speed
 };
 
 struct Variant {
@@ -50,10 +50,14 @@ struct Variant {
 inline constexpr int kDirectRows = 4;
 /// A tile of no more columns lies along the short side of C, even if that leaves the job's C column-major.
 inline constexpr int kNarrowSide = 16;
+/// What a block may have of shared memory on every GPU from sm_80 on, and on Hopper.
+inline constexpr int kPortableSharedBytes = 99 << 10;
 inline constexpr int kHopperSharedBytes = 227 << 10;
 
 constexpr int parts_of(ElementType type) { return is_complex(type) ? 2 : 1; }
-constexpr ElementType sum_type_of(ElementType type) { return type == ElementType::Float16 ? ElementType::Float32 : type; }
+constexpr ElementType sum_type_of(ElementType type) {
+  return type == ElementType::Float16 ? ElementType::Float32 : type;
+}
 
 inline constexpr auto kVariants = [] {
   using enum Method;
@@ -63,49 +67,50 @@ inline constexpr auto kVariants = [] {
   constexpr ElementType kC = ElementType::Complex32;
   constexpr ElementType kZ = ElementType::Complex64;
   constexpr Shape kStrip{kDirectRows, 1};
+  // type, method, tile, warp, depth, stages, resident, cycles, cluster
   return std::to_array<Variant>({
-      {kH, Direct, kStrip, kStrip, 1, 0, 1024, {1, 0.3, 0}},
-      {kH, HalfMma, {128, 128}, {64, 32}, 64, 3, 1, {1000, 873, 0}},
-      {kH, HalfMma, {64, 64}, {32, 32}, 64, 3, 4, {1000, 262, 0}},
-      {kH, HalfMma, {64, 64}, {32, 32}, 32, 5, 4, {1000, 131, 0}},
-      {kH, HalfMma, {32, 32}, {16, 16}, 64, 4, 6, {1000, 131, 0}},
-      {kH, HalfMma, {32, 32}, {32, 32}, 32, 3, 16, {1000, 66, 0}},
-      {kH, HalfMma, {64, 16}, {16, 16}, 64, 4, 5, {1000, 131, 0}},
-      {kH, HalfWgmma, {128, 256}, {16, 256}, 64, 4, 1, {1000, 616, 0}, {2, 1}},
-      {kH, HalfWgmma, {128, 128}, {16, 128}, 64, 6, 1, {1000, 374, 0}},
-      {kH, HalfWgmma, {128, 64}, {16, 64}, 64, 7, 1, {1000, 262, 0}},
+      {kH, Direct, kStrip, kStrip, 1, 0, 1024, {1.66, 0.41, 0.16}},
+      {kH, HalfMma, {128, 128}, {64, 32}, 64, 3, 1, {2935, 920, 1393}},
+      {kH, HalfMma, {64, 64}, {32, 32}, 64, 3, 4, {1130, 430, 684}},
+      {kH, HalfMma, {64, 64}, {32, 32}, 32, 5, 4, {1213, 213, 301}},
+      {kH, HalfMma, {32, 32}, {16, 16}, 64, 4, 6, {717, 266, 310}},
+      {kH, HalfMma, {32, 32}, {32, 32}, 32, 3, 16, {221, 193, 117}},
+      {kH, HalfMma, {64, 16}, {16, 16}, 64, 4, 5, {783, 300, 414}},
+      {kH, HalfWgmma, {128, 256}, {16, 256}, 64, 4, 1, {5189, 1174, 50}, {2, 1}},
+      {kH, HalfWgmma, {128, 128}, {16, 128}, 64, 6, 1, {2884, 680, 100}},
+      {kH, HalfWgmma, {128, 64}, {16, 64}, 64, 7, 1, {2195, 540, 100}},
 
-      {kS, Direct, kStrip, kStrip, 1, 0, 1024, {1, 0.3, 0}},
-      {kS, Fma, {64, 64}, {32, 32}, 32, 3, 4, {1000, 2184, 0}},
-      {kS, Fma, {32, 16}, {16, 8}, 32, 4, 8, {1000, 819, 0}},
-      {kS, Fp64Mma, {64, 64}, {32, 32}, 32, 4, 2, {1000, 1200, 0}},
-      {kS, Fp64Mma, {32, 32}, {16, 16}, 32, 4, 5, {1000, 409, 0}},
-      {kS, Fp64Mma, {32, 32}, {16, 32}, 32, 3, 8, {1000, 409, 0}},
-      {kS, Fp64Mma, {64, 16}, {16, 16}, 32, 4, 5, {1000, 409, 0}},
-      {kS, SplitWgmma, {256, 128}, {32, 128}, 32, 4, 1, {1000, 911, 0}, {1, 2}},
-      {kS, SplitWgmma, {128, 128}, {16, 128}, 32, 6, 1, {1000, 524, 0}},
-      {kS, SplitWgmma, {128, 64}, {16, 64}, 32, 7, 1, {1000, 374, 0}},
+      {kS, Direct, kStrip, kStrip, 1, 0, 1024, {0.93, 0.42, 0.1}},
+      {kS, Fma, {64, 64}, {32, 32}, 32, 3, 4, {985, 2336, 8}},
+      {kS, Fma, {32, 16}, {16, 8}, 32, 4, 8, {233, 600, 108}},
+      {kS, Fp64Mma, {64, 64}, {32, 32}, 32, 4, 2, {1057, 1115, 267}},
+      {kS, Fp64Mma, {32, 32}, {16, 16}, 32, 4, 5, {467, 350, 109}},
+      {kS, Fp64Mma, {32, 32}, {16, 32}, 32, 3, 8, {205, 380, 147}},
+      {kS, Fp64Mma, {64, 16}, {16, 16}, 32, 4, 5, {513, 390, 190}},
+      {kS, SplitWgmma, {256, 128}, {32, 128}, 32, 4, 1, {12242, 2179, 0}, {1, 2}},
+      {kS, SplitWgmma, {128, 128}, {16, 128}, 32, 6, 1, {6330, 1210, 0}},
+      {kS, SplitWgmma, {128, 64}, {16, 64}, 32, 7, 1, {3355, 790, 0}},
 
-      {kD, Direct, kStrip, kStrip, 1, 0, 1024, {1, 0.3, 0}},
-      {kD, Fp64Mma, {128, 64}, {64, 32}, 16, 4, 2, {1000, 1139, 0}},
-      {kD, Fp64Mma, {64, 64}, {32, 32}, 16, 4, 3, {1000, 569, 0}},
-      {kD, Fp64Mma, {32, 32}, {16, 16}, 16, 4, 5, {1000, 204, 0}},
-      {kD, Fp64Mma, {64, 16}, {16, 16}, 16, 4, 5, {1000, 204, 0}},
+      {kD, Direct, kStrip, kStrip, 1, 0, 1024, {1.73, 0.82, 0.04}},
+      {kD, Fp64Mma, {128, 64}, {64, 32}, 16, 4, 2, {2955, 1107, 303}},
+      {kD, Fp64Mma, {64, 64}, {32, 32}, 16, 4, 3, {1294, 594, 147}},
+      {kD, Fp64Mma, {32, 32}, {16, 16}, 16, 4, 5, {448, 213, 98}},
+      {kD, Fp64Mma, {64, 16}, {16, 16}, 16, 4, 5, {529, 269, 144}},
 
-      {kC, Direct, kStrip, kStrip, 1, 0, 1024, {1, 0.3, 0}},
-      {kC, Fma, {64, 32}, {32, 16}, 16, 3, 4, {1000, 1365, 0}},
-      {kC, Fma, {32, 16}, {16, 8}, 16, 4, 8, {1000, 682, 0}},
-      {kC, Fp64Mma, {64, 64}, {32, 32}, 16, 4, 2, {1000, 2259, 0}},
-      {kC, Fp64Mma, {32, 32}, {16, 16}, 16, 4, 5, {1000, 655, 0}},
-      {kC, Fp64Mma, {32, 16}, {8, 16}, 16, 4, 6, {1000, 327, 0}},
-      {kC, SplitWgmma, {256, 64}, {32, 64}, 16, 4, 1, {1000, 903, 0}, {1, 2}},
-      {kC, SplitWgmma, {128, 64}, {16, 64}, 16, 6, 1, {1000, 524, 0}},
-      {kC, SplitWgmma, {128, 32}, {16, 32}, 16, 7, 1, {1000, 374, 0}},
+      {kC, Direct, kStrip, kStrip, 1, 0, 1024, {0.17, 1.11, 0.15}},
+      {kC, Fma, {64, 32}, {32, 16}, 16, 3, 4, {1559, 1748, 25}},
+      {kC, Fma, {32, 16}, {16, 8}, 16, 4, 8, {577, 580, 117}},
+      {kC, Fp64Mma, {64, 64}, {32, 32}, 16, 4, 2, {1697, 2238, 218}},
+      {kC, Fp64Mma, {32, 32}, {16, 16}, 16, 4, 5, {383, 628, 46}},
+      {kC, Fp64Mma, {32, 16}, {8, 16}, 16, 4, 6, {485, 321, 57}},
+      {kC, SplitWgmma, {256, 64}, {32, 64}, 16, 4, 1, {11882, 1954, 0}, {1, 2}},
+      {kC, SplitWgmma, {128, 64}, {16, 64}, 16, 6, 1, {6635, 1059, 0}},
+      {kC, SplitWgmma, {128, 32}, {16, 32}, 16, 7, 1, {2962, 722, 0}},
 
-      {kZ, Direct, kStrip, kStrip, 1, 0, 1024, {1, 0.3, 0}},
-      {kZ, Fp64Mma, {64, 64}, {32, 32}, 8, 4, 2, {1000, 1129, 0}},
-      {kZ, Fp64Mma, {32, 32}, {16, 16}, 8, 4, 4, {1000, 327, 0}},
-      {kZ, Fp64Mma, {32, 16}, {8, 16}, 8, 6, 5, {1000, 204, 0}},
+      {kZ, Direct, kStrip, kStrip, 1, 0, 1024, {3.18, 2.13, 0.1}},
+      {kZ, Fp64Mma, {64, 64}, {32, 32}, 8, 4, 2, {2997, 1166, 100}},
+      {kZ, Fp64Mma, {32, 32}, {16, 16}, 8, 4, 4, {723, 349, 100}},
+      {kZ, Fp64Mma, {32, 16}, {8, 16}, 8, 6, 5, {605, 193, 100}},
   });
 }();
 
