@@ -40,6 +40,12 @@ struct DeviceInfo {
   std::vector<std::string> engines;  ///< empty if this build has no kernels for the GPU
 };
 
+/// How a product would run.
+struct Explanation {
+  std::string engine;   ///< one of DeviceInfo::engines
+  std::string details;  ///< arithmetic, tiles and slices, for people to read
+};
+
 /// The GPUs that CUDA sees; none if there is no driver.
 BLASALT_API std::vector<DeviceInfo> gpus();
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <concepts>
-#include <string>
 #include <type_traits>
 
 #include "blasalt/context.hpp"
@@ -16,12 +15,6 @@ template <Element T>
 struct Factors {
   Scalar<T> alpha = 1;
   Scalar<T> beta = 0;
-};
-
-/// How a product would run.
-struct Explanation {
-  std::string engine;   ///< one of DeviceInfo::engines
-  std::string details;  ///< arithmetic, tiles and slices, for people to read
 };
 
 namespace detail {

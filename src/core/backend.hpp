@@ -9,7 +9,6 @@
 
 #include "blasalt/context.hpp"
 #include "blasalt/detail/operand.hpp"
-#include "blasalt/multiply.hpp"
 
 namespace blasalt::detail {
 

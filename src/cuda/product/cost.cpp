@@ -20,7 +20,7 @@ constexpr double kPassBandwidth = 0.7;
 constexpr double kTileLatency = 1000;
 constexpr double kStepLatency = 150;
 constexpr double kRegisterCopyLatency = 1350;  // a step of halves that cp.async cannot move
-constexpr double kDirectLatency = 2000;
+constexpr double kDirectStepLatency = 250;  // with no copies ahead, every few k wait for memory
 /// Copying halves in pairs has this share of the cost of copying them singly.
 constexpr double kPairPenalty = 0.3;
 
@@ -98,8 +98,8 @@ double CostModel::seconds(int slices, Index slice_length) const {
   double total = tiles * busy + kTileLatency;  // a pipeline waits only once
   if (variant_.is_native()) {
     const double copy_latency = variant_.type == ElementType::Float16 ? unaligned_ * kRegisterCopyLatency : 0;
-    const double waiting =
-        variant_.method == Method::Direct ? kDirectLatency : kTileLatency + steps * (kStepLatency + copy_latency);
+    const double step_latency = variant_.method == Method::Direct ? kDirectStepLatency : kStepLatency + copy_latency;
+    const double waiting = kTileLatency + steps * step_latency;
     total = soft_max(tiles * busy, std::ceil(tiles / variant_.resident) * (busy + waiting));
   }
   const double summing = kLaunchSeconds + slices * slice_bytes_ / (kPassBandwidth * hardware_.bytes_per_second);

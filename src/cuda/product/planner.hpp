@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "blasalt/multiply.hpp"
+#include "blasalt/context.hpp"
 #include "cuda/hardware.hpp"
 #include "cuda/product/job.hpp"
 #include "cuda/product/variants.hpp"
