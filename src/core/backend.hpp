@@ -9,6 +9,7 @@
 
 #include "blasalt/context.hpp"
 #include "blasalt/detail/operand.hpp"
+#include "blasalt/detail/tasks.hpp"
 
 namespace blasalt::detail {
 
@@ -59,6 +60,15 @@ class Backend {
   /// Strides may still be anything, and a scalar may be an address.
   virtual void multiply(const Product& product) = 0;
   [[nodiscard]] virtual Explanation explain(const Product& product) = 0;
+
+  /// Each task is checked, and in the form that tasks.hpp describes.
+  virtual void run(const VectorMap& task) = 0;
+  virtual void run(const Reduction& task) = 0;
+  virtual void run(const RankUpdate& task) = 0;
+  virtual void run(const MatrixMap& task) = 0;
+  virtual void run(const VectorProduct& task) = 0;
+  virtual void run(const VectorSolve& task) = 0;
+  virtual void run(const RotationSetup& task) = 0;
 
  private:
   DeviceInfo device_;

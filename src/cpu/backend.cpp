@@ -45,6 +45,14 @@ class CpuBackend final : public detail::Backend {
   void release_workspace() override {}
 
   void multiply(const detail::Product& product) override { cpu::multiply(product); }
+  void run(const detail::VectorMap&) override { throw DeviceUnavailable("this routine is not on the CPU yet"); }
+  void run(const detail::RotationSetup&) override { throw DeviceUnavailable("this routine is not on the CPU yet"); }
+  void run(const detail::Reduction&) override { throw DeviceUnavailable("this routine is not on the CPU yet"); }
+  void run(const detail::RankUpdate&) override { throw DeviceUnavailable("this routine is not on the CPU yet"); }
+  void run(const detail::MatrixMap&) override { throw DeviceUnavailable("this routine is not on the CPU yet"); }
+  void run(const detail::VectorProduct&) override { throw DeviceUnavailable("this routine is not on the CPU yet"); }
+  void run(const detail::VectorSolve&) override { throw DeviceUnavailable("this routine is not on the CPU yet"); }
+
   Explanation explain(const detail::Product& product) override {
     return {.engine = kEngine, .details = describe(product)};
   }

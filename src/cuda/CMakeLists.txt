@@ -10,8 +10,10 @@ endif()
 
 add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)  # CMake before 3.25.2 does not know that nvcc has it
 
-file(GLOB native_kernels CONFIGURE_DEPENDS native/*.cu product/*.cu)
-add_library(blasalt_cuda STATIC ${native_kernels} backend.cpp devices.cpp runtime.cpp workspace.cpp product/driver.cpp)
+file(GLOB portable_kernels CONFIGURE_DEPENDS native/*.cu product/*.cu map/*.cu reduce/*.cu matrix_map/*.cu
+     matvec/*.cu solve/*.cu)
+add_library(blasalt_cuda STATIC ${portable_kernels} backend.cpp devices.cpp runtime.cpp stations.cpp workspace.cpp
+            product/driver.cpp)
 target_link_libraries(blasalt_cuda
   PRIVATE blasalt_internal nvidia::cutlass::cutlass
   PUBLIC blasalt_planner CudaRuntime::static)

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "cuda/devices.hpp"
+#include "cuda/families.hpp"
 #include "cuda/product/driver.hpp"
 #include "cuda/runtime.hpp"
 #include "cuda/workspace.hpp"
@@ -58,6 +59,7 @@ class GpuBackend final : public detail::Backend {
   void release_workspace() override {
     const DeviceScope scope(device().index);
     synchronize();
+    stations_.release();
     workspace_.release();
   }
 
@@ -71,9 +73,24 @@ class GpuBackend final : public detail::Backend {
     return describe(plan_within(product, hardware_, settings().math_mode, settings().workspace_limit));
   }
 
+  void run(const detail::VectorMap& task) override { queue(task); }
+  void run(const detail::RotationSetup& task) override { queue(task); }
+  void run(const detail::Reduction& task) override { queue(stations_, task); }
+  void run(const detail::RankUpdate& task) override { queue(task); }
+  void run(const detail::MatrixMap& task) override { queue(task); }
+  void run(const detail::VectorProduct& task) override { queue(stations_, task); }
+  void run(const detail::VectorSolve& task) override { queue(stations_, task); }
+
  private:
+  template <class... Arguments>
+  void queue(Arguments&... arguments) {
+    const DeviceScope scope(device().index);
+    gpu::run({.stream = settings().stream, .hardware = hardware_}, arguments...);
+  }
+
   Hardware hardware_;
   Workspace workspace_;
+  Stations stations_{workspace_};
 };
 
 }  // namespace

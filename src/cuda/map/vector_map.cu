@@ -1,0 +1,7 @@
+#include "cuda/families.hpp"
+
+namespace blasalt::gpu {
+
+void run(const Queue&, const detail::VectorMap&) { throw DeviceUnavailable("this routine has no kernel yet"); }
+
+}  // namespace blasalt::gpu
