@@ -48,10 +48,11 @@ function(blasalt_clang_flags result source)
   list(TRANSFORM own_definitions PREPEND -D)
   string(REGEX REPLACE "[][+.*()^$?|]" "\\\\\\0" root "${PROJECT_SOURCE_DIR}")
   set(ours "^${root}(/[^.]|$)")
+  set(builtin "^/usr/include$")  # naming it would put it before the C++ library's headers
   set(flags ${own_definitions}
     "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},$<SEMICOLON>-D>>"
     "-I$<JOIN:$<FILTER:${folders},INCLUDE,${ours}>,$<SEMICOLON>-I>"
-    "-isystem$<JOIN:$<FILTER:${folders},EXCLUDE,${ours}>,$<SEMICOLON>-isystem>")
+    "-isystem$<JOIN:$<FILTER:${folders},EXCLUDE,${ours}|${builtin}>,$<SEMICOLON>-isystem>")
   if(source MATCHES "\\.cu$")
     list(APPEND flags -xcuda --cuda-host-only -nocudalib -Wno-unknown-cuda-version
                       "--cuda-path=${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}"

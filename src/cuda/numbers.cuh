@@ -92,7 +92,7 @@ template <class T>
 __device__ __forceinline__ T unseen(T x) {
   if constexpr (kIsComplex<T>) {
     x = {unseen(x.re), unseen(x.im)};
-  } else if constexpr (std::is_same_v<T, double>) {
+  } else if constexpr (std::is_same_v<T, double>) {  // NOLINT(bugprone-branch-clone): the registers differ
     asm volatile("" : "+d"(x));
   } else if constexpr (std::is_same_v<T, float>) {
     asm volatile("" : "+f"(x));

@@ -32,7 +32,7 @@ struct SplitEngine : PipelineShape<kIndex> {
       const LineSummary of_b = b[pair / kStripsDown];
       safe = split_is_safe(of_a, of_b, length);
     }
-    return __all_sync(kWholeWarp, safe) != 0;
+    return in_whole_warp(safe);
   }
 
   class Loader {

@@ -2,16 +2,16 @@
 // them in the order that the main loop reads, and tells the guard what it saw.
 //
 // A cluster of blocks takes a strip of 32 lines and goes over it twice: once to find each line's scale, and once to
-// convert. A warp takes one step of 32 reals at a time, and a thread 8 reals of 4 lines, so either orientation loads
-// 16 bytes at once. Each warp's last step stays in registers, so a strip of up to 2048 reals is read only once.
+// convert. The warps take its steps in turn. Each one's last stays in registers, so up to 2048 reals are read only
+// once.
 //
 // A complex product becomes a real one of twice the depth. A line of A is (re, im, re, im, ...). A line of B becomes
 // two, (re, -im, ...) and (im, re, ...), whose sums with it are the real and imaginary parts of an entry of C.
-#include <cooperative_groups.h>
-
 #include <algorithm>
 #include <bit>
+#include <cute/arch/cluster_sm90.hpp>
 
+#include "cuda/hopper/strip_reader.cuh"
 #include "cuda/hopper/wgmma.cuh"
 #include "cuda/launch.cuh"
 #include "cuda/product/fragments.cuh"
@@ -24,75 +24,6 @@ namespace {
 constexpr int kMostWarps = 8;
 constexpr int kResident = 3;
 constexpr int kMostBlocks = 8;  // in a cluster
-constexpr int kOwnLines = kStripLines / kBlockSide;
-constexpr int kOwnReals = kPackedDepth / kLanesPerRow;
-constexpr int kFloatsPerLoad = kVectorBytes / sizeof(float);
-
-using Entries = float[kOwnLines][kOwnReals];
-
-/// Reads one thread's entries of a strip, with zeros beyond the panel's edges.
-template <class T>
-class StripReader {
- public:
-  __device__ __forceinline__ StripReader(const Job& job, const Operand& panel, const Work& strip)
-      : line_stride_(panel.row_stride * kParts),
-        k_stride_(panel.col_stride * kParts),
-        lines_(static_cast<int>(panel.rows) - strip.row - row_of_lane() * kOwnLines),
-        reals_(static_cast<int>(job.length_of(strip.slice)) * kParts - place_in_row() * kOwnReals),
-        first_(reinterpret_cast<const float*>(matrix_at<const T>(panel, strip.matrix)) +
-               (strip.row + row_of_lane() * kOwnLines) * line_stride_ +
-               (job.first_k(strip.slice) + place_in_row() * kOwnReals / kParts) * k_stride_),
-        along_k_(k_stride_ == kParts && aligned_for_runs<kFloatsPerLoad>(first_, line_stride_)),
-        across_(line_stride_ == kParts && aligned_for_runs<kFloatsPerLoad>(first_, k_stride_)) {}
-
-  __device__ __forceinline__ void read(int step, Entries& entries) const {
-    const float* source = first_ + step * (kPackedDepth / kParts) * k_stride_;
-    const int reals = reals_ - step * kPackedDepth;
-    const bool whole = lines_ >= kOwnLines && reals >= kOwnReals;
-    const auto address_of = [&](int line, int real) {
-      return source + line * line_stride_ + real / kParts * k_stride_ + real % kParts;
-    };
-    if (whole && along_k_) {
-      read_runs(entries, address_of, [](int index) { return int2{index / kOwnReals, index % kOwnReals}; });
-    } else if (whole && across_) {
-      read_runs(entries, address_of, [](int index) {
-        return int2{index / kParts % kOwnLines, index / (kParts * kOwnLines) * kParts + index % kParts};
-      });
-    } else {
-#pragma unroll
-      for (int line = 0; line < kOwnLines; ++line) {
-        const float* address = address_of(line, 0);
-#pragma unroll
-        for (int real = 0; real < kOwnReals; ++real) {
-          entries[line][real] = line < lines_ && real < reals ? address[real % kParts] : 0.0F;
-          if ((real + 1) % kParts == 0) address += k_stride_;
-        }
-      }
-    }
-  }
-
- private:
-  static constexpr int kParts = kPartsOf<T>;
-
-  /// entry_of(i) is the line and the real of the i-th entry in memory's order.
-  template <class AddressOf, class PlaceOf>
-  __device__ __forceinline__ static void read_runs(Entries& entries, AddressOf address_of, PlaceOf entry_of) {
-#pragma unroll
-    for (int index = 0; index < kOwnLines * kOwnReals; index += kFloatsPerLoad) {
-      const auto run = load_run<kFloatsPerLoad>(address_of(entry_of(index).x, entry_of(index).y));
-#pragma unroll
-      for (int i = 0; i < kFloatsPerLoad; ++i) entries[entry_of(index + i).x][entry_of(index + i).y] = run.at[i];
-    }
-  }
-
-  Index line_stride_;  // in floats
-  Index k_stride_;
-  int lines_;  // those that exist, from this thread's first on
-  int reals_;
-  const float* first_;
-  bool along_k_;
-  bool across_;
-};
 
 /// The sum over the lanes that share a line.
 __device__ __forceinline__ Census gathered(Census census) {
@@ -146,26 +77,88 @@ struct Halves {
   }
 };
 
+/// What the blocks of a cluster tell one another about their strip. Every thread makes every call.
+class Exchange {
+ public:
+  __device__ __forceinline__ void initialize() {
+    if (thread_index() < kStripLines) block_tops_[thread_index()] = 0;
+    __syncthreads();
+  }
+
+  /// Finds the tops of the whole strip, from those of the calling thread's entries.
+  __device__ __forceinline__ void share(const LineTop (&own)[kOwnLines], int blocks) {
+#pragma unroll
+    for (int i = 0; i < kOwnLines; ++i) atomicMax(&block_tops_[row_of_lane() * kOwnLines + i], own[i].bits);
+    cute::cluster_sync();
+    if (warp_index() == 0) {
+      unsigned top = 0;
+#pragma unroll
+      for (int block = 0; block < kMostBlocks; ++block) {
+        if (block < blocks) top = max(top, in_block(block).block_tops_[lane_index()]);
+      }
+      tops_[lane_index()] = {top};
+    }
+    __syncthreads();
+  }
+
+  [[nodiscard]] __device__ LineTop top(int line) const { return tops_[line]; }
+
+  /// Adds up the counts in a fixed order, over lanes and warps, and hands them to the first block.
+  __device__ __forceinline__ void share(const Census (&own)[kOwnLines], int rank) {
+#pragma unroll
+    for (int i = 0; i < kOwnLines; ++i) {
+      const Census census = gathered(own[i]);
+      if (place_in_row() == 0) of_warps_[warp_index()][row_of_lane() * kOwnLines + i] = census;
+    }
+    __syncthreads();
+    if (warp_index() == 0) {
+      in_block(0).of_blocks_[rank][lane_index()] = total_of(of_warps_, static_cast<int>(blockDim.x / kWarpSize));
+    }
+    cute::cluster_sync();
+  }
+
+  /// In the first block, the count for the line with the calling lane's number.
+  [[nodiscard]] __device__ Census census(int blocks) const { return total_of(of_blocks_, blocks); }
+
+ private:
+  __device__ Exchange& in_block(int rank) { return *static_cast<Exchange*>(__cluster_map_shared_rank(this, rank)); }
+
+  unsigned block_tops_[kStripLines];
+  LineTop tops_[kStripLines];
+  Census of_warps_[kMostWarps][kStripLines];
+  Census of_blocks_[kMostBlocks][kStripLines];
+};
+
+/// Scales, counts and splits one thread's reals of one line.
+__device__ __forceinline__ Halves convert(const float (&reals)[kOwnReals], float scale, bool conjugate,
+                                          Census& census) {
+  Halves halves;
+#pragma unroll
+  for (int pair = 0; pair < Halves::kPairs; ++pair) {
+    const float even = reals[2 * pair] * scale;
+    const float odd = reals[2 * pair + 1] * (conjugate ? -scale : scale);
+    census.count(reals[2 * pair], even);
+    census.count(reals[2 * pair + 1], odd);
+    halves.set(pair, even, odd);
+  }
+  return halves;
+}
+
+/// `blocks` make a cluster.
 template <class T>
 __global__ void __launch_bounds__(kMostWarps* kWarpSize, kResident)
     split_pack(const __grid_constant__ Job job, const __grid_constant__ PackedPanels panels, unsigned strips_of_a,
-               int* list_size) {
+               int blocks, int* list_size) {
   constexpr int kParts = kPartsOf<T>;
-  const cooperative_groups::cluster_group cluster = cooperative_groups::this_cluster();
-  const int blocks = static_cast<int>(cluster.num_blocks());
-  const int rank = static_cast<int>(cluster.block_rank());
-  __shared__ unsigned block_tops[kStripLines];
-  __shared__ unsigned tops[kStripLines];
-  __shared__ Census of_warps[kMostWarps][kStripLines];
-  __shared__ Census of_blocks[kMostBlocks][kStripLines];  // the first block's is used
-  if (thread_index() < kStripLines) block_tops[thread_index()] = 0;
-  __syncthreads();
+  __shared__ Exchange exchange;
+  exchange.initialize();
   await_earlier_kernels();
   if (blockIdx.x == 0 && thread_index() == 0) *list_size = 0;
   if (adds_nothing<T>(job)) return;
 
   // Find this cluster's strip.
   const unsigned own = blockIdx.x / blocks;
+  const int rank = static_cast<int>(cute::block_rank_in_cluster());
   const bool is_a = own < strips_of_a;
   const Operand& panel = is_a ? job.a : job.b;
   const PackedPanel& packed = is_a ? panels.a : panels.b;
@@ -192,18 +185,7 @@ __global__ void __launch_bounds__(kMostWarps* kWarpSize, kResident)
       for (const float entry : entries[i]) own_tops[i].include(entry);
     }
   }
-#pragma unroll
-  for (int i = 0; i < kOwnLines; ++i) atomicMax(&block_tops[own_line + i], own_tops[i].bits);
-  cluster.sync();
-  if (warp_index() == 0) {
-    unsigned top = 0;
-#pragma unroll
-    for (int block = 0; block < kMostBlocks; ++block) {
-      if (block < blocks) top = max(top, cluster.map_shared_rank(block_tops, block)[lane_index()]);
-    }
-    tops[lane_index()] = top;
-  }
-  __syncthreads();
+  exchange.share(own_tops, blocks);
 
   // Second reading, backwards, as the end is the likeliest to be in a cache: scale, count, split and store.
   Census own_censuses[kOwnLines] = {};
@@ -213,17 +195,7 @@ __global__ void __launch_bounds__(kMostWarps* kWarpSize, kResident)
     std::byte* rows = packed.row(strip.matrix, first_step + step, strip.row);
 #pragma unroll
     for (int i = 0; i < kOwnLines; ++i) {
-      const float scale = LineTop{tops[own_line + i]}.scale();
-      const float odd_scale = panel.conjugated ? -scale : scale;
-      Halves halves;
-#pragma unroll
-      for (int pair = 0; pair < Halves::kPairs; ++pair) {
-        const float even = entries[i][2 * pair] * scale;
-        const float odd = entries[i][2 * pair + 1] * odd_scale;
-        own_censuses[i].count(entries[i][2 * pair], even);
-        own_censuses[i].count(entries[i][2 * pair + 1], odd);
-        halves.set(pair, even, odd);
-      }
+      const Halves halves = convert(entries[i], exchange.top(own_line + i).scale(), panel.conjugated, own_censuses[i]);
       if (kIsComplex<T> && !is_a) {
         halves.store(rows, 2 * (own_line + i), [](__half2 z) { return __half2{z.x, -z.y}; });
         halves.store(rows, 2 * (own_line + i) + 1, [](__half2 z) { return __half2{z.y, z.x}; });
@@ -233,20 +205,13 @@ __global__ void __launch_bounds__(kMostWarps* kWarpSize, kResident)
     }
   }
 
-  // Add up the counts in a fixed order, over lanes, warps and blocks, and report.
-#pragma unroll
-  for (int i = 0; i < kOwnLines; ++i) {
-    const Census census = gathered(own_censuses[i]);
-    if (place_in_row() == 0) of_warps[warp_index()][own_line + i] = census;
-  }
-  __syncthreads();
-  if (warp_index() == 0) cluster.map_shared_rank(of_blocks[rank], 0)[lane_index()] = total_of(of_warps, block_warps);
-  cluster.sync();
+  // One warp reports, a line a lane.
+  exchange.share(own_censuses, rank);
   if (warp_index() != 0 || rank != 0) return;
-  const LineTop top{tops[lane_index()]};
+  const LineTop top = exchange.top(lane_index());
   const Index first = packed.index_of(strip.matrix, strip.slice, job.slices, strip.row);
   packed.scales[first + lane_index()] = top.unscale();
-  const LineSummary summary = worst_of(summarize(top, total_of(of_blocks, blocks), length));
+  const LineSummary summary = worst_of(summarize(top, exchange.census(blocks), length));
   if (lane_index() == 0) packed.summaries[first / kStripLines] = summary;
 }
 
@@ -264,7 +229,7 @@ void launch_split_pack(const Queue& queue, const Job& job, const PackedPanels& p
       .threads = static_cast<unsigned>(std::min<Index>(ceil_div(steps, cluster), kMostWarps)) * kWarpSize,
       .cluster = cluster};
   launch(queue, shape, is_complex(job.a.type) ? split_pack<Complex<float>> : split_pack<float>, job, panels,
-         strips_of(panels.a), rejected.size);
+         strips_of(panels.a), static_cast<int>(cluster), rejected.size);
 }
 
 }  // namespace blasalt::gpu

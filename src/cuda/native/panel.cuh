@@ -174,7 +174,8 @@ class PanelReader {
       }
       stage += kRoundRows * Layout::kWidth;
       valid_rows -= kRoundRows;
-      if (Layout::kRowsAreLines && (rows -= kRoundRows) <= 0) break;
+      rows -= kRoundRows;
+      if (Layout::kRowsAreLines && rows <= 0) break;
     }
   }
 
