@@ -1,9 +1,45 @@
+// x = A^-1 x for a triangular A: picks the kernel by the width of the band.
 #include "cuda/families.hpp"
+#include "cuda/solve/narrow.cuh"
+#include "cuda/solve/strips.cuh"
 
 namespace blasalt::gpu {
+namespace solve {
+namespace {
 
-void run(const Queue&, Stations&, const detail::VectorSolve&) {
-  throw DeviceUnavailable("this routine has no kernel yet");
+constexpr int kDiagonalThreads = 256;
+
+/// With no entry under the diagonal there is no chain, and each thread has one unknown.
+template <class T>
+__global__ void __launch_bounds__(kDiagonalThreads) solve_diagonal(const __grid_constant__ System<T> system) {
+  await_earlier_kernels();
+  const Index i = Index{blockIdx.x} * kDiagonalThreads + thread_index();
+  system.set_unknown(i, quotient(system.right_side(i), system.diagonal(i)));
+}
+
+template <class T>
+void launch_for(const Queue& queue, Stations& stations, const System<T>& system) {
+  if (system.below() == 0) {
+    const auto blocks = static_cast<unsigned>(ceil_div(system.size(), kDiagonalThreads));
+    launch(queue, {.blocks = blocks, .threads = kDiagonalThreads}, solve_diagonal<T>, system);
+  } else if (system.below() <= kTile && !system.layout().packed()) {
+    launch_narrow<T, sizeof(T) == 4 ? 12 : sizeof(T) == 8 ? 11 : 5, sizeof(T) == 16 ? 2 : 4>(queue, system);
+  } else {
+    launch_strips<Strip<T,
+                        sizeof(T) == 4   ? 4
+                        : sizeof(T) == 8 ? 3
+                                         : 2,
+                        sizeof(T) == 4 ? 16 : 8, kIsComplex<T> ? 2 : 4, kIsComplex<T>>>(queue, stations, system);
+  }
+}
+
+}  // namespace
+}  // namespace solve
+
+void run(const Queue& queue, Stations& stations, const detail::VectorSolve& task) {
+  visit_device_type(task.x.type, [&]<class T>(std::type_identity<T>) {
+    if constexpr (!std::is_same_v<T, Half>) solve::launch_for(queue, stations, solve::System<T>(task));
+  });
 }
 
 }  // namespace blasalt::gpu
