@@ -1,7 +1,7 @@
 // Where a block posts its unknowns for the blocks after it.
 #pragma once
 
-#include "cuda/numbers.cuh"
+#include "cuda/solve/warps.cuh"
 
 namespace blasalt::gpu::solve {
 
@@ -13,7 +13,7 @@ class Board {
  public:
   static constexpr std::size_t kCountersPerUnknown = sizeof(T) / sizeof(unsigned);
 
-  explicit Board(unsigned* counters) : words_(reinterpret_cast<Bits*>(counters)) {}
+  explicit Board(void* counters) : words_(static_cast<Bits*>(counters)) {}
 
   __device__ void post(Index i, T x) const {
     const auto parts = cuda::std::bit_cast<Parts>(x);
@@ -21,8 +21,8 @@ class Board {
     for (int part = 0; part < kParts; ++part) words_[i * kParts + part] = max(~parts.at[part], Bits{1});
   }
 
-  /// Waits until every lane's unknown is posted. A reader that is in no hurry leaves the cache to those that are.
-  [[nodiscard]] __device__ T await(Index i, bool hurry) const {
+  /// Waits until every lane's unknown is posted.
+  [[nodiscard]] __device__ T await(Index i) const {
     Parts parts;
     while (true) {
       bool posted = true;
@@ -30,8 +30,7 @@ class Board {
       for (int part = 0; part < kParts; ++part) parts.at[part] = ~words_[i * kParts + part];
 #pragma unroll
       for (int part = 0; part < kParts; ++part) posted &= parts.at[part] != ~Bits{0};
-      if (__all_sync(kWholeWarp, posted) != 0) return cuda::std::bit_cast<T>(parts);
-      if (!hurry) __nanosleep(kPauseNanoseconds);
+      if (in_all_lanes(posted)) return cuda::std::bit_cast<T>(parts);
     }
   }
 
@@ -42,7 +41,6 @@ class Board {
 
  private:
   static constexpr int kParts = kPartsOf<T>;
-  static constexpr unsigned kPauseNanoseconds = 200;
   using Bits = std::conditional_t<std::is_same_v<RealOf<T>, float>, unsigned, unsigned long long>;
   struct Parts {
     Bits at[kParts];

@@ -24,68 +24,59 @@ __device__ __forceinline__ RealOf<T> magnitude(T x) {
   }
 }
 
-/// x / y by Smith's method, which squares nothing. Its sums can still overflow or underflow at the ends of the range.
-template <class Real>
-__device__ __forceinline__ Complex<Real> smith_quotient(Complex<Real> x, Complex<Real> y) {
-  if (fabs(y.re) < fabs(y.im)) {
-    x = {x.im, -x.re};
-    y = {y.im, -y.re};
-  }
-  const Real ratio = y.im == 0 ? 0 : y.im / y.re;
-  const Real divisor = fma(y.im, ratio, y.re);
-  return {fma(x.im, ratio, x.re) / divisor, fma(-x.re, ratio, x.im) / divisor};
-}
-
-/// x / y, which overflows or underflows only if the result does.
+/// Between these, a number and its reciprocal both have all their digits.
 template <class T>
-__device__ __forceinline__ T quotient(T x, T y) {
+inline constexpr RealOf<T> kTiny = 4 * std::numeric_limits<RealOf<T>>::min();
+template <class T>
+inline constexpr RealOf<T> kHuge = 1 / kTiny<T>;
+
+/// 1 / x, for a magnitude between kTiny and kHuge. A complex one goes by Smith's method, which squares nothing.
+template <class T>
+__device__ __forceinline__ T reciprocal_of(T x) {
   if constexpr (kIsComplex<T>) {
-    const auto exponent_of = [](T z) {
-      int exponent = 0;
-      frexp(fmax(fabs(z.re), fabs(z.im)), &exponent);
-      return exponent;
-    };
-    const auto shifted = [](T z, int exponent) { return T{ldexp(z.re, exponent), ldexp(z.im, exponent)}; };
-    if (y.im == 0) return {x.re / y.re, x.im / y.re};
-    const int up = exponent_of(x);
-    const int down = exponent_of(y);
-    return shifted(smith_quotient(shifted(x, -up), shifted(y, -down)), up - down);
+    const bool turned = fabs(x.re) < fabs(x.im);
+    const auto larger = turned ? x.im : x.re;
+    const auto smaller = turned ? x.re : x.im;
+    const auto ratio = smaller == 0 ? 0 : smaller / larger;
+    const auto factor = 1 / fma(smaller, ratio, larger);
+    return turned ? T{ratio * factor, -factor} : T{factor, -ratio * factor};
   } else {
-    return x / y;
+    return 1 / x;
   }
 }
 
-/// Divides one column by its diagonal entry, ahead of time, and notes whether that lost anything to the exponent's
-/// range. If so, the results are not to be used.
+/// A diagonal entry, ready to divide by. Where its reciprocal is out of range, that is kept as two factors, of which
+/// the second is a power of two. So a quotient overflows or underflows only if its true magnitude does.
 template <class T>
-class Scaler {
+class Divisor {
  public:
-  __device__ T reciprocal(T diagonal) {
-    const Real size = magnitude(diagonal);
-    safe_ &= size >= kTiny && size <= kHuge;
-    if constexpr (kIsComplex<T>) {
-      return smith_quotient(T{1}, diagonal);
-    } else {
-      return 1 / diagonal;
-    }
-  }
+  Divisor() = default;
+  __device__ explicit Divisor(T diagonal)
+      : shift_(magnitude(diagonal) < kTiny<T>   ? kShift
+               : magnitude(diagonal) > kHuge<T> ? 1 / kShift
+                                                : 1),
+        reciprocal_(reciprocal_of(scale(T{shift_}, diagonal))) {}
 
-  /// -entry / diagonal.
-  __device__ T multiplier(T entry, T reciprocal) {
-    const T result = scale(negated(reciprocal), entry);
-    const Real size = magnitude(result);
-    safe_ &= (size >= kTiny || size >= magnitude(entry)) && size <= kHuge;
-    return result;
-  }
+  [[nodiscard]] __device__ T divide(T x) const { return scale(T{shift_}, scale(reciprocal_, x)); }
 
-  [[nodiscard]] __device__ bool safe() const { return safe_; }
+  /// Whether reciprocal() is all of 1 / diagonal.
+  [[nodiscard]] __device__ bool in_range() const { return shift_ == 1; }
+  [[nodiscard]] __device__ T reciprocal() const { return reciprocal_; }
 
  private:
-  using Real = RealOf<T>;
-  static constexpr Real kTiny = 4 * std::numeric_limits<Real>::min();
-  static constexpr Real kHuge = 1 / kTiny;
+  static constexpr RealOf<T> kShift = 0x1p64;  // brings any subnormal number into range
 
-  bool safe_ = true;
+  RealOf<T> shift_;
+  T reciprocal_;
 };
+
+/// -entry / diagonal. Clears `safe` if the exponent's range cost it digits that the entry had.
+template <class T>
+__device__ __forceinline__ T multiplier(T entry, T reciprocal, bool& safe) {
+  const T result = scale(negated(reciprocal), entry);
+  const auto size = magnitude(result);
+  safe &= (size >= kTiny<T> || size >= magnitude(entry)) && size <= kHuge<T>;
+  return result;
+}
 
 }  // namespace blasalt::gpu::solve

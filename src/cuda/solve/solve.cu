@@ -1,7 +1,7 @@
 // x = A^-1 x for a triangular A: picks the kernel by the width of the band.
 #include "cuda/families.hpp"
 #include "cuda/solve/narrow.cuh"
-#include "cuda/solve/strips.cuh"
+#include "cuda/solve/wide.cuh"
 
 namespace blasalt::gpu {
 namespace solve {
@@ -14,7 +14,7 @@ template <class T>
 __global__ void __launch_bounds__(kDiagonalThreads) solve_diagonal(const __grid_constant__ System<T> system) {
   await_earlier_kernels();
   const Index i = Index{blockIdx.x} * kDiagonalThreads + thread_index();
-  system.set_unknown(i, quotient(system.right_side(i), system.diagonal(i)));
+  system.set_unknown(i, Divisor(system.diagonal(i)).divide(system.right_side(i)));
 }
 
 template <class T>
@@ -23,13 +23,9 @@ void launch_for(const Queue& queue, Stations& stations, const System<T>& system)
     const auto blocks = static_cast<unsigned>(ceil_div(system.size(), kDiagonalThreads));
     launch(queue, {.blocks = blocks, .threads = kDiagonalThreads}, solve_diagonal<T>, system);
   } else if (system.below() <= kTile && !system.layout().packed()) {
-    launch_narrow<T, sizeof(T) == 4 ? 12 : sizeof(T) == 8 ? 11 : 5, sizeof(T) == 16 ? 2 : 4>(queue, system);
+    launch_narrow(queue, system);
   } else {
-    launch_strips<Strip<T,
-                        sizeof(T) == 4   ? 4
-                        : sizeof(T) == 8 ? 3
-                                         : 2,
-                        sizeof(T) == 4 ? 16 : 8, kIsComplex<T> ? 2 : 4, kIsComplex<T>>>(queue, stations, system);
+    launch_wide(queue, stations, system);
   }
 }
 
