@@ -1,8 +1,8 @@
 // Turns BLAS's flags, pointers and leading dimensions into views, naming whichever is wrong.
 #pragma once
 
-#include "blasalt/blas.hpp"
-#include "blasalt/detail/operand.hpp"
+#include "blasalt/blas/arguments.hpp"
+#include "blasalt/detail/structured.hpp"
 #include "core/arguments.hpp"
 
 namespace blasalt::detail {
@@ -11,6 +11,13 @@ inline void check_op(const char* routine, const char* name, Op op) {
   if (op != Op::N && op != Op::T && op != Op::C) {
     refuse(routine, "{} is {}, but must be N, T or C", name, static_cast<int>(op));
   }
+}
+
+/// op(A), for an Operand or a Structured.
+template <class Matrix>
+Matrix after(Op op, const Matrix& matrix) {
+  if (op == Op::N) return matrix;
+  return op == Op::T ? matrix.transposed() : matrix.transposed().conjugate();
 }
 
 /// What a routine's documentation calls a matrix and its leading dimension.
@@ -34,8 +41,26 @@ inline Operand operand_after(Op op, const char* routine, MatrixNames names, cons
                        .indirect = argument.indirect};
   check_leading_dimension(routine, names.ld, argument.ld, stored.rows);
   check_extent(routine, names.matrix, stored);
-  if (op == Op::N) return stored;
-  return op == Op::T ? stored.transposed() : stored.transposed().conjugate();
+  return after(op, stored);
 }
+
+/// The view of `size` entries, which a negative increment takes from the far end.
+Operand vector_of(const char* routine, const char* name, const VectorArgument& argument, Memory memory, Index size);
+
+/// The view of an m x n matrix in band storage. The caller has checked that no size is negative.
+Structured band_of(const char* routine, const MatrixArgument& argument, Memory memory, Index m, Index n, Index kl,
+                   Index ku);
+
+Structured triangle_of(const char* routine, const TriangleArgument& argument, Memory memory);
+
+inline const char* name_of(const Structured& a) { return a.packed() ? "ap" : "a"; }
+
+/// Refuses a null operand, unless its factor is 0 or may be.
+inline void check_scaled(const char* routine, const char* name, const Operand& operand, const AnyScalar& factor) {
+  if (factor.address == nullptr && !factor.known_to_be(0)) check_reachable(routine, name, operand, operand.memory);
+}
+
+/// The last row alone. It is all that counts where an increment of 0 gives every entry of an output one address.
+inline Operand last_row(const Operand& operand) { return operand.block(operand.rows - 1, 0, 1, operand.cols); }
 
 }  // namespace blasalt::detail

@@ -1,5 +1,5 @@
 #include "blas/arguments.hpp"
-#include "blasalt/blas.hpp"
+#include "blasalt/blas/level3.hpp"
 #include "ops/multiply.hpp"
 
 namespace blasalt::detail {
@@ -21,10 +21,8 @@ void gemm(const char* routine, const Context& context, Op op_a, Op op_b, Index m
                         .beta = beta};
   if (product.c.empty()) return;
   check_reachable(routine, "c", product.c, memory);
-  if (!alpha.known_to_be(0) && alpha.address == nullptr) {  // a zero alpha leaves them unread
-    check_reachable(routine, "a", product.a, memory);
-    check_reachable(routine, "b", product.b, memory);
-  }
+  check_scaled(routine, "a", product.a, alpha);
+  check_scaled(routine, "b", product.b, alpha);
   ops::multiply(context, product);
 }
 

@@ -8,6 +8,7 @@
 
 #include "blasalt/detail/operand.hpp"
 #include "blasalt/error.hpp"
+#include "blasalt/flags.hpp"
 
 namespace blasalt::detail {
 
@@ -19,6 +20,16 @@ template <class... Args>
 
 inline void check_size(const char* routine, const char* name, Index size) {
   if (size < 0) refuse(routine, "{} is {}, but must not be negative", name, size);
+}
+
+inline void check_uplo(const char* routine, Uplo uplo) {
+  if (uplo != Lower && uplo != Upper) refuse(routine, "uplo is {}, but must be Lower or Upper", static_cast<int>(uplo));
+}
+
+inline void check_diag(const char* routine, Diag diag) {
+  if (diag != Diag::NonUnit && diag != Diag::Unit) {
+    refuse(routine, "diag is {}, but must be NonUnit or Unit", static_cast<int>(diag));
+  }
 }
 
 /// "3 x 4", or "5 matrices of 3 x 4".

@@ -1,5 +1,5 @@
 // The gemm family's entry points: three signatures, and the names that have each.
-#include "blasalt/blas.hpp"
+#include "blasalt/blas/level3.hpp"
 #include "cublas/handle.hpp"
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types

@@ -5,6 +5,8 @@
 #include <cstring>
 
 #include "blasalt/context.hpp"
+#include "blasalt/flags.hpp"
+#include "blasalt/numbers.hpp"
 #include "blasalt/scalar.hpp"
 #include "cublas/api.hpp"
 #include "cublas/status.hpp"
@@ -42,14 +44,23 @@ class Call {
     return value;
   }
 
+  /// A result, or a rotation's numbers.
+  template <class T>
+  [[nodiscard]] Pointer<T> pointer(T* address) const {
+    return {address, pointer_mode_ == CUBLAS_POINTER_MODE_DEVICE};
+  }
+
  private:
   const char* routine_;
   const Context* context_;
   cublasPointerMode_t pointer_mode_;
 };
 
-/// Unchecked: the overloads refuse a value that is no Op.
+/// Unchecked: the overloads refuse a value that is none of the flag's.
 inline Op op(cublasOperation_t operation) { return static_cast<Op>(operation); }
+inline Uplo uplo(cublasFillMode_t mode) { return static_cast<Uplo>(mode); }
+inline Diag diag(cublasDiagType_t type) { return static_cast<Diag>(type); }
+inline Side side(cublasSideMode_t mode) { return static_cast<Side>(mode); }
 
 /// Runs body(call), and returns its status.
 template <class Body>
@@ -60,10 +71,22 @@ cublasStatus_t serve(const char* routine, cublasHandle_t handle, const Body& bod
 }  // namespace blasalt::cublas
 
 /// The body of an entry point whose first parameter is `handle`. The arguments may use `call`.
-#define BLASALT_FORWARD(routine, ...)                                                      \
+#define BLASALT_FORWARD(routine, ...) BLASALT_FORWARD_IF(true, routine, __VA_ARGS__)
+
+/// The same, where cuBLAS succeeds without a look at the other arguments unless `condition` holds.
+#define BLASALT_FORWARD_IF(condition, routine, ...)                                        \
   return blasalt::cublas::serve(#routine, handle, [&](const blasalt::cublas::Call& call) { \
-    blasalt::blas::routine(call.context(), __VA_ARGS__);                                   \
+    if (condition) blasalt::blas::routine(call.context(), __VA_ARGS__);                    \
   })
 
 /// Applies a signature to a name, with int sizes, and to its _64 twin.
 #define BLASALT_TWINS(signature, name, ...) signature(name, int, __VA_ARGS__) signature(name##_64, int64_t, __VA_ARGS__)
+
+/// BLASALT_TWINS for the S and D forms of a name, for its C and Z forms, and for all four.
+#define BLASALT_REAL(signature, name, routine) \
+  BLASALT_TWINS(signature, cublasS##name, float, routine) BLASALT_TWINS(signature, cublasD##name, double, routine)
+#define BLASALT_COMPLEX(signature, name, routine)             \
+  BLASALT_TWINS(signature, cublasC##name, cuComplex, routine) \
+  BLASALT_TWINS(signature, cublasZ##name, cuDoubleComplex, routine)
+#define BLASALT_ALL(signature, name, routine) \
+  BLASALT_REAL(signature, name, routine) BLASALT_COMPLEX(signature, name, routine)

@@ -1,12 +1,12 @@
 #include "ops/multiply.hpp"
 
-#include <algorithm>
 #include <cstdlib>
 
 #include "blasalt/multiply.hpp"
 #include "core/arguments.hpp"
 #include "core/backend.hpp"
 #include "ops/overlap.hpp"
+#include "ops/strides.hpp"
 
 namespace blasalt {
 namespace {
@@ -16,19 +16,10 @@ using detail::Product;
 using detail::refuse;
 using detail::shape_of;
 
-/// A stride along an axis of one entry means nothing, so it is free to say which axis is contiguous.
-Operand with_plain_strides(Operand operand) {
-  if (operand.rows == 1 && operand.cols == 1) operand.col_stride = 1;
-  if (operand.rows == 1) operand.row_stride = operand.col_stride == 1 ? std::max<Index>(operand.cols, 1) : 1;
-  if (operand.cols == 1) operand.col_stride = operand.row_stride == 1 ? std::max<Index>(operand.rows, 1) : 1;
-  if (operand.count == 1) operand.batch_stride = 0;
-  return operand;
-}
-
 /// The form that Backend::multiply describes.
 Product normal_form(Product product) {
   if (product.alpha.known_to_be(0)) product.a.cols = product.b.rows = 0;
-  for (Operand* operand : {&product.a, &product.b, &product.c}) *operand = with_plain_strides(*operand);
+  for (Operand* operand : {&product.a, &product.b, &product.c}) *operand = ops::with_plain_strides(*operand);
   product.a.count = product.b.count = product.c.count;
   return std::abs(product.c.row_stride) > std::abs(product.c.col_stride) ? product.transposed() : product;
 }

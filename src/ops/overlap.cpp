@@ -77,4 +77,15 @@ bool overlap(const Operand& first, const Operand& second) {
   return false;
 }
 
+bool same_entries(const Operand& first, const Operand& second) {
+  return detail::address_of(first) == detail::address_of(second) && first.rows == second.rows &&
+         first.cols == second.cols && (first.rows == 1 || first.row_stride == second.row_stride) &&
+         (first.cols == 1 || first.col_stride == second.col_stride);
+}
+
+bool same_entries(const detail::Structured& first, const detail::Structured& second) {
+  return same_entries(first.entries, second.entries) && first.row_curve == second.row_curve &&
+         first.col_curve == second.col_curve;
+}
+
 }  // namespace blasalt::ops
