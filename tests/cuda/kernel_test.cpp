@@ -16,6 +16,8 @@ using test::Case;
 using test::Fill;
 using test::Layout;
 
+constexpr Index kSliceLength = 192;
+
 /// Ragged on every side of the variant's tiles, with a k that goes round its ring of stages.
 std::vector<Case> cases_for(const Variant& variant) {
   const Shape tile = variant.cluster_tile();
@@ -89,11 +91,14 @@ TEST_P(GpuKernel, IsRightWithKWholeAndSliced) {
   test::Trial trial(context());
   for (const Case& test : cases_for(variant)) {
     trial.prepare(test);
-    std::vector<Plan> plans = candidate_plans(trial.product(), hardware, limits);
-    std::erase_if(plans, [&](const Plan& plan) { return plan.variant != &variant; });
-    ASSERT_GE(plans.size(), variant.method == Method::Direct ? 1U : 2U) << describe(test);
-    if (plans.size() > 2) plans.erase(plans.begin() + 1, plans.end() - 1);
-    for (const Plan& plan : plans) {
+    const std::vector<Plan> plans = candidate_plans(trial.product(), hardware, limits);
+    const auto found = std::ranges::find(plans, &variant, &Plan::variant);
+    ASSERT_NE(found, plans.end()) << describe(test);
+    for (const Index length : {test.k, kSliceLength}) {
+      if (length > test.k) continue;
+      Plan plan = *found;
+      plan.slice_length = length;
+      plan.slices = static_cast<int>(ceil_div(test.k, length));
       trial.reset();
       ASSERT_TRUE(run_plan(plan, trial.product(), {nullptr, hardware}, workspace, kDefaultWorkspaceLimit));
       ASSERT_TRUE(trial.is_right()) << describe(plan).details;

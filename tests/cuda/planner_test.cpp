@@ -78,6 +78,15 @@ TEST(Planner, FitsTheKernelToAnAwkwardShape) {
   EXPECT_NE(tall.transposed, wide.transposed);
 }
 
+TEST(Planner, SumsDoublesInTwoLevelsWhereTilesAreFew) {
+  for (const ElementType type : {Float64, Complex64}) {
+    for (const Index n : {300, 800, 1100, 2000}) {
+      const Plan plan = plan_product(product_of(type, n, n, n), kH100, {});
+      EXPECT_TRUE(plan.variant->carries() || plan.slice_length <= 128) << n;
+    }
+  }
+}
+
 TEST(Planner, KeepsPedanticModeToPlainArithmetic) {
   for (const Product& product : random_products()) {
     for (const Plan& plan : candidate_plans(product, kH100, {.math_mode = MathMode::Pedantic})) {

@@ -4,7 +4,6 @@
 //   kPartDepth                  how many k it takes at a time
 //   Fragments                   one lane's operands for such a part, with load(a, b, k) from shared memory
 //   add(fragments, conjugate)   adds their products, with A conjugated if asked
-//   kCarries, carry()           whether it sums in two levels, and the step from the first to the second
 //   pair(i, j)                  this lane's two sums in 8 x 8 block (i, j)
 #pragma once
 
@@ -45,7 +44,6 @@ class FmaSums {
 
  public:
   static constexpr int kPartDepth = 1;
-  static constexpr bool kCarries = false;
 
   struct Fragments {
     T left[kOwnRows];
@@ -106,7 +104,7 @@ __device__ __forceinline__ double distinct_copy(double x, bool negate, unsigned 
 ///
 ///     | re |   | a.re  -a.im |   | b.re |
 ///     | im | = | a.im   a.re | * | b.im |
-template <class T, int kRows, int kCols>
+template <class T, int kRows, int kCols, bool kCarries>
 class Fp64MmaSums {
   using Real = RealOf<T>;
   static constexpr int kOwnRows = kRows / kBlockSide;
@@ -116,9 +114,6 @@ class Fp64MmaSums {
 
  public:
   static constexpr int kPartDepth = kOwnK * kLanesPerRow;
-  /// Small tiles serve small outputs, whose long sums other libraries cut into many short ones. They have the
-  /// registers to match that accuracy whether k is sliced or not.
-  static constexpr bool kCarries = std::is_same_v<Real, double> && kOwnRows * kAcross <= 4;
 
   struct Fragments {
     T left[kOwnRows][kOwnK];
@@ -189,7 +184,6 @@ class HalfMmaSums {
 
  public:
   static constexpr int kPartDepth = kSquare;
-  static constexpr bool kCarries = false;
 
   struct Fragments {
     std::uint32_t left[kDown][4];

@@ -19,9 +19,6 @@
 
 namespace blasalt::gpu {
 
-/// How many k a two-level sum takes before it carries.
-inline constexpr unsigned kCarriedDepth = 64;
-
 /// After this many waves of blocks, it no longer matters where the first were placed.
 inline constexpr int kEvenWaves = 4;
 
@@ -35,13 +32,16 @@ struct Tiled {
   static constexpr int kWarpCols = kVariant.warp.cols;
   static constexpr int kStages = kVariant.stages;
   static constexpr int kResident = kVariant.resident;
+  static constexpr bool kCarries = kVariant.carries();
+  /// How many k a two-level sum takes before it carries. That stalls the tensor cores, so large tiles do it less often.
+  static constexpr unsigned kCarriedDepth = kRows * kCols > 1024 ? 128 : 64;
   static constexpr int kWarps = kVariant.warps();
   static constexpr int kThreads = kWarps * kWarpSize;
 
   using T = DeviceType<kVariant.type>;
   using Sums = std::conditional_t<kVariant.method == Method::HalfMma, HalfMmaSums<kWarpRows, kWarpCols>,
                                   std::conditional_t<kVariant.method == Method::Fma, FmaSums<T, kWarpRows, kWarpCols>,
-                                                     Fp64MmaSums<T, kWarpRows, kWarpCols>>>;
+                                                     Fp64MmaSums<T, kWarpRows, kWarpCols, kCarries>>>;
   using End = Epilogue<T, kWarpRows, kWarpCols>;
   static constexpr int kDepth = kVariant.depth;
 
@@ -130,8 +130,8 @@ __device__ __forceinline__ void add_products(const Job& job, const Work& work, c
     load(0);
     sums.add(fragments[1], conjugate);
     refill(spent, steady);
-    if constexpr (Sums::kCarries) {
-      if (static_cast<unsigned>(uncopied) % kCarriedDepth < Config::kDepth) sums.carry();
+    if constexpr (Config::kCarries) {
+      if (static_cast<unsigned>(uncopied) % Config::kCarriedDepth < Config::kDepth) sums.carry();
     }
   };
 

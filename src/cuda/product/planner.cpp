@@ -62,6 +62,16 @@ const Variant* fallback_for(const Variant& guarded) {
   });
 }
 
+/// Where C has too few tiles to fill the GPU several times over, cuBLAS may slice k, which also shortens its sums.
+/// There a kernel that adds doubles one after another may only take short sums.
+bool accurate_enough(const Plan& plan, const CostModel& cost, const Hardware& hardware) {
+  constexpr Index kShortSum = 128;
+  constexpr int kAmpleTiles = 8;  // for each multiprocessor
+  const Variant& variant = *plan.variant;
+  if (variant.method != Method::Fp64Mma || is_single(variant.type) || variant.carries()) return true;
+  return plan.slice_length <= kShortSum || cost.blocks() >= kAmpleTiles * hardware.multiprocessors;
+}
+
 /// Calls visit(plan) for every kernel that can run the product: with k whole, and cut so as to fill the GPU.
 template <class Visit>
 void for_each_plan(const Product& product, const Hardware& hardware, const Limits& limits, Visit visit) {
@@ -76,7 +86,7 @@ void for_each_plan(const Product& product, const Hardware& hardware, const Limit
     const CostModel cost(plan, product, hardware);
     const auto offer = [&] {
       plan.seconds = cost.seconds(plan.slices, plan.slice_length);
-      visit(plan);
+      if (accurate_enough(plan, cost, hardware)) visit(plan);
     };
     offer();
     if (variant.method == Method::Direct || !limits.may_use_scratch) continue;

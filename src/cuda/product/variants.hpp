@@ -43,6 +43,12 @@ struct Variant {
 
   [[nodiscard]] constexpr int warps() const { return tile.rows / warp.rows * (tile.cols / warp.cols); }
   [[nodiscard]] constexpr Shape cluster_tile() const { return {tile.rows * cluster.rows, tile.cols * cluster.cols}; }
+  /// Whether it has the registers to sum doubles in two levels, which is as accurate as cutting k into many slices.
+  [[nodiscard]] constexpr bool carries() const {
+    constexpr int kMostRealsPerWarp = 1024;
+    return method == Method::Fp64Mma && !is_single(type) &&
+           warp.rows * warp.cols * (is_complex(type) ? 2 : 1) <= kMostRealsPerWarp;
+  }
   [[nodiscard]] constexpr bool is_native() const { return method != Method::HalfWgmma && method != Method::SplitWgmma; }
 };
 
@@ -93,7 +99,7 @@ inline constexpr auto kVariants = [] {
 
       {kD, Direct, kStrip, kStrip, 1, 0, 1024, {3.31, 0.84, 0.02}},
       {kD, Fp64Mma, {128, 64}, {64, 32}, 16, 4, 2, {3420, 1210, 221}},
-      {kD, Fp64Mma, {64, 64}, {32, 32}, 16, 4, 3, {1730, 618, 124}},
+      {kD, Fp64Mma, {64, 64}, {32, 32}, 16, 4, 2, {1730, 618, 124}},
       {kD, Fp64Mma, {32, 32}, {16, 16}, 16, 4, 5, {681, 219, 88}},
       {kD, Fp64Mma, {64, 16}, {16, 16}, 16, 4, 5, {688, 269, 144}},
 
@@ -109,6 +115,7 @@ inline constexpr auto kVariants = [] {
 
       {kZ, Direct, kStrip, kStrip, 1, 0, 1024, {3.18, 2.13, 0.10}},
       {kZ, Fp64Mma, {64, 64}, {32, 32}, 8, 4, 2, {3300, 1150, 100}},
+      {kZ, Fp64Mma, {64, 32}, {16, 32}, 8, 6, 2, {1800, 620, 100}},
       {kZ, Fp64Mma, {32, 32}, {16, 16}, 8, 4, 4, {723, 346, 100}},
       {kZ, Fp64Mma, {32, 16}, {8, 16}, 8, 6, 5, {661, 181, 100}},
   });
