@@ -34,7 +34,7 @@ struct Tiled {
   static constexpr int kResident = kVariant.resident;
   static constexpr bool kCarries = kVariant.carries();
   /// How many k a two-level sum takes before it carries. That stalls the tensor cores, so large tiles do it less often.
-  static constexpr unsigned kCarriedDepth = kRows * kCols > 1024 ? 128 : 64;
+  static constexpr unsigned kCarriedDepth = kRows * kCols > 1024 ? 128 : 32;
   static constexpr int kWarps = kVariant.warps();
   static constexpr int kThreads = kWarps * kWarpSize;
 

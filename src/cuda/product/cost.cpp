@@ -20,9 +20,9 @@ constexpr double kPassBandwidth = 0.7;
 constexpr double kTileLatency = 1000;
 constexpr double kStepLatency = 150;
 constexpr double kRegisterCopyLatency = 1350;  // a step of halves that cp.async cannot move
-constexpr double kDirectStepLatency = 250;  // with no copies ahead, every few k wait for memory
-/// Copying halves in pairs has this share of the cost of copying them singly.
-constexpr double kPairPenalty = 0.3;
+constexpr double kDirectStepLatency = 250;     // with no copies ahead, every few k wait for memory
+/// The share of the full cost of misalignment, for rows that start inside a sector and for halves that move in pairs.
+constexpr double kPartialPenalty = 0.3;
 
 double real(Index value) { return static_cast<double>(value); }
 
@@ -43,8 +43,9 @@ double misalignment(const Variant& variant, const Operand& panel) {
   if (variant.method == Method::SplitWgmma) return 0;
   if (variant.method == Method::HalfWgmma) return bits % kLineBytes != 0 && copy_engine_reaches(panel) ? 1 : 0;
   if (stored.col_stride != 1) return 1;
-  if (bits % kVectorBytes == 0) return 0;
-  return panel.type == ElementType::Float16 && bits % (2 * sizeof(Half)) == 0 ? kPairPenalty : 1;
+  if (bits % kSectorBytes == 0) return 0;
+  if (bits % kVectorBytes == 0) return kPartialPenalty;
+  return panel.type == ElementType::Float16 && bits % (2 * sizeof(Half)) == 0 ? kPartialPenalty : 1;
 }
 
 double bytes_of(const Operand& panel) {

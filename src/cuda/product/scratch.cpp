@@ -14,7 +14,6 @@ static_assert(std::ranges::all_of(kVariants, [](const Variant& variant) {
 
 /// A long row of a copy starts on a cache line. For a short one that would waste too much, so it starts on a sector.
 constexpr Index kLongRow = 512;
-constexpr Index kSectorBytes = 32;
 
 /// Hands out consecutive, aligned pieces of memory.
 class Carver {

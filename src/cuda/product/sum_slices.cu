@@ -12,12 +12,25 @@ namespace {
 constexpr int kThreads = 512;
 constexpr unsigned kSlicesPerThread = 8;  // all in flight at once
 
+/// Floats are added as doubles, so that their total is rounded only once.
+template <class T>
+using Wide = std::conditional_t<kIsComplex<T>, Complex<double>, double>;
+
+template <class To, class From>
+__device__ __forceinline__ To converted(From x) {
+  if constexpr (kIsComplex<To>) {
+    return {static_cast<RealOf<To>>(x.re), static_cast<RealOf<To>>(x.im)};
+  } else {
+    return static_cast<To>(x);
+  }
+}
+
 /// threadIdx.x picks an entry of C. The blockDim.y threads of that entry take its slices in turn.
 template <class T>
 __global__ void __launch_bounds__(kThreads)
     sum_slices(const __grid_constant__ Job job, const __grid_constant__ Operand sums) {
   using Sum = SumOf<T>;
-  __shared__ Sum shares[kThreads];
+  __shared__ Wide<T> shares[kThreads];
   await_earlier_kernels();
 
   const unsigned entry = blockIdx.x * blockDim.x + threadIdx.x;
@@ -26,7 +39,7 @@ __global__ void __launch_bounds__(kThreads)
   const int matrix = static_cast<int>(entry / job.n() / job.m());
   const bool inside = matrix < job.c.count;
 
-  Sum total{};
+  Wide<T> total{};
   if (inside) {
     const Sum* first = matrix_at<const Sum>(sums, Index{matrix} * job.slices) + row * sums.row_stride + col;
     for (unsigned base = threadIdx.y; base < job.slices; base += kSlicesPerThread * blockDim.y) {
@@ -36,9 +49,9 @@ __global__ void __launch_bounds__(kThreads)
         const unsigned slice = base + i * blockDim.y;
         terms[i] = slice < job.slices ? run_at<1>(first + slice * sums.batch_stride).at[0] : Sum{};
       }
-      Sum part{};
+      Wide<T> part{};
 #pragma unroll
-      for (const Sum& term : terms) part = part + term;
+      for (const Sum& term : terms) part = part + converted<Wide<T>>(term);
       total = total + part;
     }
   }
@@ -49,7 +62,7 @@ __global__ void __launch_bounds__(kThreads)
   for (unsigned other = 1; other < blockDim.y; ++other) total = total + shares[other * blockDim.x + threadIdx.x];
   const Scaling<Sum> scaling = final_scaling<T>(job);
   T& target = matrix_at<T>(job.c, matrix)[row * job.c.row_stride + col * job.c.col_stride];
-  target = scaling.apply(total, scaling.reads_c() ? target : T{});
+  target = scaling.apply(converted<Sum>(total), scaling.reads_c() ? target : T{});
 }
 
 }  // namespace

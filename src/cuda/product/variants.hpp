@@ -45,9 +45,9 @@ struct Variant {
   [[nodiscard]] constexpr Shape cluster_tile() const { return {tile.rows * cluster.rows, tile.cols * cluster.cols}; }
   /// Whether it has the registers to sum doubles in two levels, which is as accurate as cutting k into many slices.
   [[nodiscard]] constexpr bool carries() const {
-    constexpr int kMostRealsPerWarp = 1024;
-    return method == Method::Fp64Mma && !is_single(type) &&
-           warp.rows * warp.cols * (is_complex(type) ? 2 : 1) <= kMostRealsPerWarp;
+    constexpr Index kRegisterFileBytes = 256 << 10;
+    const Index bytes_of_sums = Index{resident} * tile.rows * tile.cols * size_of(type);
+    return method == Method::Fp64Mma && !is_single(type) && 2 * bytes_of_sums <= kRegisterFileBytes / 2;
   }
   [[nodiscard]] constexpr bool is_native() const { return method != Method::HalfWgmma && method != Method::SplitWgmma; }
 };
@@ -56,6 +56,8 @@ struct Variant {
 inline constexpr int kDirectRows = 4;
 /// A tile of no more columns lies along the short side of C, even if that leaves the job's C column-major.
 inline constexpr int kNarrowSide = 16;
+/// The unit in which the L2 cache is read.
+inline constexpr int kSectorBytes = 32;
 /// What a block may have of shared memory on every GPU from sm_80 on, and on Hopper.
 inline constexpr int kPortableSharedBytes = 99 << 10;
 inline constexpr int kHopperSharedBytes = 227 << 10;
@@ -98,8 +100,10 @@ inline constexpr auto kVariants = [] {
       {kS, SplitWgmma, {128, 64}, {16, 64}, 32, 7, 1, {5780, 766, 0}},
 
       {kD, Direct, kStrip, kStrip, 1, 0, 1024, {3.31, 0.84, 0.02}},
+      {kD, Fp64Mma, {128, 128}, {64, 32}, 16, 3, 1, {6500, 2400, 400}},
+      {kD, Fp64Mma, {64, 64}, {32, 32}, 16, 4, 3, {1730, 610, 124}},
       {kD, Fp64Mma, {128, 64}, {64, 32}, 16, 4, 2, {3420, 1210, 221}},
-      {kD, Fp64Mma, {64, 64}, {32, 32}, 16, 4, 2, {1730, 618, 124}},
+      {kD, Fp64Mma, {64, 64}, {32, 32}, 16, 4, 2, {2400, 624, 87}},
       {kD, Fp64Mma, {32, 32}, {16, 16}, 16, 4, 5, {681, 219, 88}},
       {kD, Fp64Mma, {64, 16}, {16, 16}, 16, 4, 5, {688, 269, 144}},
 
@@ -115,7 +119,7 @@ inline constexpr auto kVariants = [] {
 
       {kZ, Direct, kStrip, kStrip, 1, 0, 1024, {3.18, 2.13, 0.10}},
       {kZ, Fp64Mma, {64, 64}, {32, 32}, 8, 4, 2, {3300, 1150, 100}},
-      {kZ, Fp64Mma, {64, 32}, {16, 32}, 8, 6, 2, {1800, 620, 100}},
+      {kZ, Fp64Mma, {64, 32}, {16, 32}, 8, 6, 2, {2180, 607, 100}},
       {kZ, Fp64Mma, {32, 32}, {16, 16}, 8, 4, 4, {723, 346, 100}},
       {kZ, Fp64Mma, {32, 16}, {8, 16}, 8, 6, 5, {661, 181, 100}},
   });
