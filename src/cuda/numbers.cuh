@@ -67,14 +67,6 @@ void visit_device_type(ElementType type, Visitor visitor) {
   if (type == Complex64) visitor(std::type_identity<DeviceType<Complex64>>{});
 }
 
-/// Calls body with both flags as constants. A kernel so has a short main loop for each orientation of its two panels,
-/// and everything else once.
-template <class Body>
-__device__ __forceinline__ void with_orientations(bool a_along_k, bool b_along_k, Body body) {
-  const auto with_a = [&](auto a) { b_along_k ? body(a, std::true_type{}) : body(a, std::false_type{}); };
-  a_along_k ? with_a(std::true_type{}) : with_a(std::false_type{});
-}
-
 /// Adjacent elements that move in as few instructions as possible.
 template <class T, int kLength>
 struct alignas(std::min<std::size_t>(sizeof(T) * kLength, kVectorBytes)) Run {

@@ -1,6 +1,7 @@
 // The half engine: the copy engine reads the operands as they are stored, and wgmma takes either orientation.
 #include "cuda/hopper/pipeline.cuh"
 #include "cuda/hopper/tensor_map.hpp"
+#include "cuda/product/orientations.hpp"
 
 namespace blasalt::gpu {
 namespace {

@@ -15,6 +15,7 @@
 #include "cuda/native/panel.cuh"
 #include "cuda/product/epilogue.cuh"
 #include "cuda/product/kernels.hpp"
+#include "cuda/product/orientations.hpp"
 #include "cuda/product/schedule.cuh"
 
 namespace blasalt::gpu {
@@ -32,9 +33,13 @@ struct Tiled {
   static constexpr int kWarpCols = kVariant.warp.cols;
   static constexpr int kStages = kVariant.stages;
   static constexpr int kResident = kVariant.resident;
+  static constexpr bool kSmall = kRows * kCols <= 1024;
   static constexpr bool kCarries = kVariant.carries();
   /// How many k a two-level sum takes before it carries. That stalls the tensor cores, so large tiles do it less often.
-  static constexpr unsigned kCarriedDepth = kRows * kCols > 1024 ? 128 : 32;
+  static constexpr unsigned kCarriedDepth = kSmall ? 32 : 128;
+  /// The assembler gives its best schedule of FP64 tensor instructions to one loop of a kernel, and the others run 8%
+  /// slower. So tiles that those instructions bound get a kernel for each orientation.
+  static constexpr bool kKernelPerOrientation = kVariant.method == Method::Fp64Mma && !kSmall;
   static constexpr int kWarps = kVariant.warps();
   static constexpr int kThreads = kWarps * kWarpSize;
 
@@ -130,33 +135,39 @@ __device__ __forceinline__ void add_products(const Job& job, const Work& work, c
     load(0);
     sums.add(fragments[1], conjugate);
     refill(spent, steady);
-    if constexpr (Config::kCarries) {
-      if (static_cast<unsigned>(uncopied) % Config::kCarriedDepth < Config::kDepth) sums.carry();
-    }
   };
 
   cute::cp_async_wait<kStages - 1>();
   __syncthreads();
   load(0);
   // With aligned panels a full step has no branch, so the compiler spreads its copies among the arithmetic.
-#pragma unroll 1
+  constexpr int kMostSteps = (Config::kCarries ? Config::kCarriedDepth : kJobLimit) / Config::kDepth;
   while (a.steady() && b.steady() && uncopied >= Config::kDepth) {
-    add_all_but_last_part();
-    add_last_part_and_advance(std::true_type{});
+#pragma unroll 1
+    for (auto steps = static_cast<int>(std::min<Index>(uncopied / Config::kDepth, kMostSteps)); steps > 0; --steps) {
+      add_all_but_last_part();
+      add_last_part_and_advance(std::true_type{});
+    }
+    if constexpr (Config::kCarries) sums.carry();
   }
 #pragma unroll 1
-  while (true) {
+  for (unsigned steps = 1;; ++steps) {
     add_all_but_last_part();
     if (uncopied <= -(kStages - 1) * Config::kDepth) break;
     add_last_part_and_advance(std::false_type{});
+    if constexpr (Config::kCarries) {
+      if (steps % kMostSteps == 0) sums.carry();
+    }
   }
   sums.add(fragments[1], conjugate);
 }
 
 /// Takes its tiles from `list` if there is one, and from `schedule` otherwise.
-template <class Config>
+/// The orientations are the job's, as bools or as constants.
+template <class Config, class AAlongK, class BAlongK>
 __global__ void __launch_bounds__(Config::kThreads, Config::kResident)
-    tiled_product(const __grid_constant__ Job job, const __grid_constant__ Schedule schedule, WorkList list) {
+    tiled_product(const __grid_constant__ Job job, const __grid_constant__ Schedule schedule, WorkList list,
+                  AAlongK a_orientation, BAlongK b_orientation) {
   using T = typename Config::T;
   extern __shared__ __align__(kLineBytes) std::byte tiled_memory[];
   // Seen through, the address would be worked out afresh for each of its many uses.
@@ -176,7 +187,7 @@ __global__ void __launch_bounds__(Config::kThreads, Config::kResident)
 
     typename Config::Sums sums;
     if (adds) {
-      with_orientations(job.a_along_k, job.b_along_k, [&](auto a_along_k, auto b_along_k) {
+      with_orientations(a_orientation, b_orientation, [&](auto a_along_k, auto b_along_k) {
         add_products<Config, a_along_k, b_along_k>(job, work, inputs, reinterpret_cast<typename Config::Stage*>(memory),
                                                    sums);
       });
@@ -206,16 +217,23 @@ void launch_tiled(const Queue& queue, const Variant& variant, const Job& job, co
     const int blocks = list.size != nullptr ? std::min(schedule.size(), one_wave) : schedule.size();
     static_assert(Config::shared_bytes(kJobLimit) <= kPortableSharedBytes);
     const int shared_bytes = Config::shared_bytes(job.slice_length);
-    if (shared_bytes > kUnaskedSharedBytes) allow_shared_memory(tiled_product<Config>, Config::shared_bytes(kJobLimit));
     // Early blocks go wherever there is room first. With a few for each multiprocessor, that spreads them unevenly.
     const bool early =
         list.size != nullptr || blocks <= queue.hardware.multiprocessors || blocks > kEvenWaves * one_wave;
-    launch(queue,
-           {.blocks = static_cast<unsigned>(blocks),
-            .threads = Config::kThreads,
-            .shared_bytes = shared_bytes,
-            .early = early},
-           tiled_product<Config>, job, schedule, list);
+    const LaunchShape shape{.blocks = static_cast<unsigned>(blocks),
+                            .threads = Config::kThreads,
+                            .shared_bytes = shared_bytes,
+                            .early = early};
+    const auto launch_with = [&]<class A, class B>(A a_along_k, B b_along_k) {
+      constexpr auto kKernel = tiled_product<Config, A, B>;
+      if (shared_bytes > kUnaskedSharedBytes) allow_shared_memory(kKernel, Config::shared_bytes(kJobLimit));
+      launch(queue, shape, kKernel, job, schedule, list, a_along_k, b_along_k);
+    };
+    if constexpr (Config::kKernelPerOrientation) {
+      with_orientations(job.a_along_k, job.b_along_k, launch_with);
+    } else {
+      launch_with(job.a_along_k, job.b_along_k);
+    }
   });
 }
 
