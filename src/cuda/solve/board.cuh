@@ -12,6 +12,11 @@ template <class T>
 class Board {
  public:
   static constexpr std::size_t kCountersPerUnknown = sizeof(T) / sizeof(unsigned);
+  static constexpr int kParts = kPartsOf<T>;
+  using Bits = std::conditional_t<std::is_same_v<RealOf<T>, float>, unsigned, unsigned long long>;
+  struct Parts {
+    Bits at[kParts];
+  };
 
   explicit Board(void* counters) : words_(static_cast<Bits*>(counters)) {}
 
@@ -21,17 +26,20 @@ class Board {
     for (int part = 0; part < kParts; ++part) words_[i * kParts + part] = max(~parts.at[part], Bits{1});
   }
 
-  /// Waits until every lane's unknown is posted.
-  [[nodiscard]] __device__ T await(Index i) const {
+  /// What the board shows of unknown i now.
+  [[nodiscard]] __device__ Parts look(Index i) const {
     Parts parts;
-    while (true) {
-      bool posted = true;
 #pragma unroll
-      for (int part = 0; part < kParts; ++part) parts.at[part] = ~words_[i * kParts + part];
+    for (int part = 0; part < kParts; ++part) parts.at[part] = words_[i * kParts + part];
+    return parts;
+  }
+
+  /// Unknown i, once every lane's is posted. An earlier look at it saves a load if it was in time.
+  [[nodiscard]] __device__ T await(Index i, Parts seen) const {
+    while (!in_all_lanes(seen.at[0] != 0 && seen.at[kParts - 1] != 0)) seen = look(i);
 #pragma unroll
-      for (int part = 0; part < kParts; ++part) posted &= parts.at[part] != ~Bits{0};
-      if (in_all_lanes(posted)) return cuda::std::bit_cast<T>(parts);
-    }
+    for (int part = 0; part < kParts; ++part) seen.at[part] = ~seen.at[part];
+    return cuda::std::bit_cast<T>(seen);
   }
 
   __device__ void erase(Index i) const {
@@ -40,12 +48,6 @@ class Board {
   }
 
  private:
-  static constexpr int kParts = kPartsOf<T>;
-  using Bits = std::conditional_t<std::is_same_v<RealOf<T>, float>, unsigned, unsigned long long>;
-  struct Parts {
-    Bits at[kParts];
-  };
-
   volatile Bits* words_;
 };
 

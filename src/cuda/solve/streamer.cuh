@@ -69,7 +69,8 @@ class Streamer {
 
   /// Fills shared.shares. Each round takes the columns of one earlier strip, a tile at a time as its unknowns arrive.
   /// The entries wait in registers, and those of the next round are loaded as soon as there is room.
-  /// kWhole says that complex entries are aligned to their size.
+  /// The block meets before each tile, and once more when the shares are ready. kWhole says that complex entries are
+  /// aligned to their size.
   template <bool kWhole>
   __device__ void apply_earlier_strips(StripShared<T>& shared) const {
     Columns columns(system_.layout(), strip_.left + share_, kShares);
@@ -91,10 +92,10 @@ class Streamer {
         }
       }
     };
-    const auto apply = [&](int j, int round) {
+    const auto apply = [&](int j) {
 #pragma unroll
       for (int k = 0; k < kColumns; ++k) {
-        const T x = shared.earlier[round % 2][share_ + column(j, k)].at[0];
+        const T x = shared.earlier[share_ + column(j, k)].at[0];
 #pragma unroll
         for (int i = 0; i < kTiles; ++i) {
           if (column(j, k) >= starts[i]) sums[i] = multiply_add(entries[j][k][i], x, sums[i]);
@@ -110,18 +111,16 @@ class Streamer {
     for (int round = 0; round < strip_.rounds; ++round) {
 #pragma unroll
       for (int j = 0; j < kTiles; ++j) {
-        Strip<T>::meet_streamers(j);
-        apply(j, round);
+        Strip<T>::meet_everyone();
+        apply(j);
         if (round + 1 < strip_.rounds) load(j, 1);
       }
 #pragma unroll
       for (int i = 0; i < kTiles; ++i) starts[i] -= kRows;
     }
 #pragma unroll
-    for (int i = 0; i < kTiles; ++i) {
-      shared.shares[share_][i * kTile + row_].at[0] = sums[i];
-      Strip<T>::meet_streamers(i);
-    }
+    for (int i = 0; i < kTiles; ++i) shared.shares[share_][i * kTile + row_].at[0] = sums[i];
+    Strip<T>::meet_everyone();
   }
 
  private:

@@ -30,12 +30,12 @@ struct Strip {
     return std::max<Index>(row - system.below(), 0) / kRows * kRows;
   }
 
-  /// Where the streamers meet the solving warp of tile j: in each round to take unknowns, and then to give it their
-  /// sums.
-  static __device__ void meet_streamers(int j) { meet(kFirstBarrier + j, kStreamers + kWarpSize); }
+  /// Where the whole block meets, once its two kinds of warp have gone their own ways.
+  /// A solving warp comes even when it has nothing to hand over: racecheck misreads barriers that leave some out here.
+  static __device__ void meet_everyone() { meet(kFirstBarrier, kThreads); }
 
   /// Where the solving warp of tile j, once it is done, meets those of the later tiles.
-  static __device__ void meet_after_tile(int j) { meet(kFirstBarrier + kTiles + j, kRows - j * kTile); }
+  static __device__ void meet_after_tile(int j) { meet(kFirstBarrier + 1 + j, kRows - j * kTile); }
 
   Index top;
   Index left;
@@ -56,7 +56,7 @@ struct StripShared {
   Slot unknowns[kRows];  ///< the right side, until they are solved
   Slot carries[kRows];
   Slot reciprocals[kRows];
-  Slot earlier[2][kRows];                     ///< an earlier strip's unknowns, negated; rounds use the two in turn
+  Slot earlier[kRows];                        ///< this round's unknowns, negated
   Slot shares[Strip<T>::kShares][kRows + 1];  ///< each streamer's sums over all rounds
   unsigned ticket;
 };

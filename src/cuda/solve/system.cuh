@@ -25,10 +25,11 @@ class Columns {
         step_(a.col_offset(first + spacing) - offset_),
         growth_(a.col_curve * spacing * spacing) {}
 
-  constexpr Index next() {
+  __device__ Index next() {
     const Index result = offset_;
     offset_ += step_;
     step_ += growth_;
+    asm("" : "+l"(offset_), "+l"(step_));  // or the compiler keeps many multiples of them in registers
     return result;
   }
 

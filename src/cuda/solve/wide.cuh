@@ -50,10 +50,15 @@ __device__ __forceinline__ void solve_tile(const System<T>& system, const Board<
   const Substitution<T> substitution(shared.tile(own, own), shared.tile(min(own + 1, kLastTile), own), reach, divisor);
 
   for (int round = 0; round < strip.rounds; ++round) {
-    shared.earlier[round % 2][place].at[0] = negated(board.await(strip.left + Index{round} * Strip<T>::kRows + place));
-    Strip<T>::meet_streamers(own);
+    const Index unknown = strip.left + Index{round} * Strip<T>::kRows + place;
+    const auto seen = board.look(unknown);
+#pragma unroll 1
+    for (int j = 0; j <= kLastTile; ++j) {
+      if (j == own) shared.earlier[place].at[0] = negated(board.await(unknown, seen));
+      Strip<T>::meet_everyone();
+    }
   }
-  Strip<T>::meet_streamers(own);
+  Strip<T>::meet_everyone();
   T y = shared.unknowns[place].at[0] + sum_of_shares<Strip<T>::kShares>(shared, place);
 
 #pragma unroll 1
