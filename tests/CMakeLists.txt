@@ -26,4 +26,9 @@ set_tests_properties(DropIn.Gpu PROPERTIES SKIP_RETURN_CODE 77 RESOURCE_LOCK gpu
 add_test(NAME Exports COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DC_LIBRARY=$<TARGET_FILE:blasalt_cublas>"
          "-DCXX_LIBRARY=$<TARGET_FILE:blasalt>" -P "${CMAKE_CURRENT_SOURCE_DIR}/exports.cmake")
 
+add_library(blasalt_catalogue STATIC ../bench/catalogue.cpp)
+target_include_directories(blasalt_catalogue PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(blasalt_catalogue PUBLIC blasalt_internal)
+
 add_subdirectory(cuda)
+add_subdirectory(vector)

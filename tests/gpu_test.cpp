@@ -5,6 +5,7 @@
 #include "cases.hpp"
 #include "expect.hpp"
 #include "support/fixture.hpp"
+#include "support/graph.hpp"
 #include "support/stream.hpp"
 #include "support/trial.hpp"
 
@@ -24,28 +25,6 @@ std::vector<Case> routes() {
   for (Case& test : cases) test.scalars_by_address = test.type != ElementType::Float64;
   return cases;
 }
-
-class Graph {
- public:
-  /// Captures in the strictest mode, where a wait or an ordinary allocation is an error.
-  Graph(const Context& context, const detail::Product& product) : stream_(context.stream()) {
-    cudaGraph_t graph = nullptr;
-    must(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeGlobal));
-    EXPECT_NO_THROW(detail::multiply(context, product));
-    must(cudaStreamEndCapture(stream_, &graph));
-    must(cudaGraphInstantiate(&instance_, graph));
-    must(cudaGraphDestroy(graph));
-  }
-  Graph(const Graph&) = delete;
-  Graph& operator=(const Graph&) = delete;
-  ~Graph() { cudaGraphExecDestroy(instance_); }
-
-  void replay() const { must(cudaGraphLaunch(instance_, stream_)); }
-
- private:
-  cudaStream_t stream_;
-  cudaGraphExec_t instance_ = nullptr;
-};
 
 /// Takes all of the GPU's free memory, but for crumbs.
 std::vector<std::shared_ptr<void>> hoard() {
@@ -119,7 +98,7 @@ TEST_F(Gpus, AContextsFirstCallCanBeCapturedAndReplayed) {
     trial.prepare(test);
     Context fresh{Gpu{}};
     fresh.set_stream(stream.get());
-    const Graph graph(fresh, trial.product());
+    const Graph graph(stream.get(), [&] { detail::multiply(fresh, trial.product()); });
     EXPECT_TRUE(trial.is_untouched()) << describe(test);
     graph.replay();
     EXPECT_TRUE(trial.is_right());
@@ -145,7 +124,7 @@ TEST_F(Gpus, ACapturedCallGivesTheBitsOfADirectOne) {
     detail::multiply(context(), trial.product());
     const std::size_t direct = trial.fingerprint();
     trial.reset();
-    const Graph graph(context(), trial.product());
+    const Graph graph(stream.get(), [&] { detail::multiply(context(), trial.product()); });
     graph.replay();
     EXPECT_EQ(trial.fingerprint(), direct) << describe(test);
   }
