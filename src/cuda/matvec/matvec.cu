@@ -1,4 +1,5 @@
 // Turns a matrix-vector product into a job over the stored matrix, and picks its kernel.
+#include <algorithm>
 #include <cstdint>
 
 #include "cuda/families.hpp"
@@ -7,6 +8,8 @@
 namespace blasalt::gpu {
 namespace matvec {
 namespace {
+
+constexpr Index kStubbyColumn = 8;
 
 void* address_of(const detail::Operand& operand) {
   return static_cast<std::byte*>(operand.data) + operand.offset * static_cast<Index>(size_of(operand.type));
@@ -20,9 +23,10 @@ Diagonal diagonal_of(const detail::Structured& a) {
 
 Sums sums_of(const detail::Structured& a) {
   if (a.mirror != detail::Mirror::None) return Sums::Both;
-  // A lone line is best taken as a column, whatever its stride.
-  if (!a.packed() && (a.rows() == 1 || a.cols() == 1)) return a.cols() == 1 ? Sums::Rows : Sums::Cols;
-  return a.column_major() ? Sums::Rows : Sums::Cols;
+  // Very short columns would leave most lanes idle, so the lanes then go along the rows, and L1 joins their loads.
+  const Index length = a.column_major() ? a.rows() : a.cols();
+  const bool stubby = !a.packed() && length <= kStubbyColumn && length < std::max(a.rows(), a.cols());
+  return a.column_major() != stubby ? Sums::Rows : Sums::Cols;
 }
 
 VectorJob job_for(const detail::VectorProduct& task) {

@@ -55,7 +55,7 @@ __device__ __forceinline__ T sum_apart(const T* first, int pitch, int count) {
 
 /// Without `shares`, a tile is its strip's only one, and writes y.
 template <class T, Sums kSums, bool kFlat>
-__global__ void __launch_bounds__(kThreads, !kFlat && kSums == Sums::Both && sizeof(T) == kVectorBytes ? 3 : 4)
+__global__ void __launch_bounds__(kThreads, !kFlat && kSums == Sums::Both ? 3 : 4)
     tile_product(const __grid_constant__ VectorJob job, const __grid_constant__ Tiling tiling, T* shares) {
   constexpr bool kByRows = kSums == Sums::Rows;
   const int turn = blockIdx.x / tiling.tiles_per_strip;

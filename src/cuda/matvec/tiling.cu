@@ -11,7 +11,11 @@ namespace {
 constexpr Index kLeastTileBytes = 16 << 10;
 constexpr Index kThinStripBytes = 96 << 10;  // under this, a block's fixed costs show
 constexpr Index kUsualTileBytes = 128 << 10;
+constexpr Index kLongTileBytes = 512 << 10;
 constexpr Index kLargeTileBytes = 1 << 20;
+constexpr Index kLargeStripRows = 128;
+constexpr Index kFewStrips = 8;
+constexpr Index kBlocksAtOnce = 4;  // on a multiprocessor
 constexpr int kMostOutputs = 512;
 constexpr int kMostMirroredOutputs = 256;
 constexpr Index kSlimBand = 192;  // diagonals; a mirrored strip of this band is one tile
@@ -35,7 +39,7 @@ class Chooser {
 
   [[nodiscard]] TileShape choose() const {
     if (job_.sums == Sums::Both) return for_mirror();
-    return triangle_ ? for_triangle() : for_equal_strips();
+    return triangle_ ? in_waves() : for_equal_strips();
   }
 
  private:
@@ -45,6 +49,9 @@ class Chooser {
   }
 
   [[nodiscard]] Index strips(Index outputs) const { return ceil_div(job_.outputs(), outputs); }
+
+  /// Whether columns start anywhere in a cache line. Tiles above one another then share lines, and must keep in step.
+  [[nodiscard]] bool ragged() const { return job_.s.entries.col_stride * entry_bytes_ % kLineBytes != 0; }
 
   /// The size of a tile where blocks differ in their work, and so must be many. A small matrix still fills the chip,
   /// and a large one has fewer shares to add.
@@ -63,9 +70,13 @@ class Chooser {
     return shape(outputs, std::max<Index>(entries / outputs, patch_.rows));
   }
 
-  [[nodiscard]] TileShape for_triangle() const {
-    const Index entries = std::min(tile_entries(), kLargeTileBytes / 2 / entry_bytes_);
-    if (job_.sums == Sums::Rows) return shape(patch_.rows, entries / patch_.rows);
+  /// Tiles of one size, in several waves.
+  [[nodiscard]] TileShape in_waves() const {
+    const Index entries = std::min(tile_entries(), kLongTileBytes / entry_bytes_);
+    if (job_.sums == Sums::Rows) {
+      if (entries * entry_bytes_ > kUsualTileBytes) return shape(kLargeStripRows, entries / kLargeStripRows);
+      return shape(patch_.rows, entries / patch_.rows / (ragged() && !triangle_ ? 2 : 1));
+    }
     // Long pieces of few columns, but enough of them that x is little traffic beside them.
     const Index outputs = std::max<Index>(patch_.cols, kLineBytes / 2 / entry_bytes_);
     return shape(outputs, std::max<Index>(entries / 2 / outputs, kWarps * patch_.rows));
@@ -82,8 +93,16 @@ class Chooser {
     const Index length = inputs_of_strip(job_, static_cast<int>(outputs));
     const Index bytes = outputs * length * entry_bytes_;
     const bool fills = strips(outputs) >= (by_rows && !band_ ? 2 : 1) * multiprocessors_;
-    const Index wanted = fills || bytes <= kThinStripBytes ? 1 : 4 * multiprocessors_ / strips(outputs);
-    const Index tiles = std::max(std::min(wanted, ceil_div(bytes, kLeastTileBytes)), bytes / (2 * kLargeTileBytes) + 1);
+    const Index at_once = kBlocksAtOnce * multiprocessors_;
+    const bool whole = fills || bytes <= kThinStripBytes;
+    const Index wanted = whole ? 1 : std::min(at_once / strips(outputs), ceil_div(bytes, kLeastTileBytes));
+
+    // Long tiles drift apart, and a few of them in a last wave leave the chip idle.
+    const bool drifts =
+        by_rows && strips(outputs) > kFewStrips && bytes / wanted > (ragged() ? kUsualTileBytes : kLongTileBytes);
+    const bool straggles = strips(outputs) > at_once && bytes > 2 * kUsualTileBytes;
+    if (!band_ && (drifts || straggles)) return in_waves();
+    const Index tiles = std::max(wanted, ceil_div(bytes, 2 * kLargeTileBytes));
     const Index step = kWarps * (by_rows ? patch_.cols : patch_.rows);
     return shape(outputs, round_up(ceil_div(length, tiles), step));
   }
