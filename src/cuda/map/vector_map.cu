@@ -24,6 +24,7 @@ struct Vectors {
   Index runs;
   int head;
   int tail;
+  int stretch;  // runs for one block
 };
 
 /// Maps up to kRuns runs, a block's width apart. The first starts at entry `first`, and `left` runs follow from there.
@@ -60,9 +61,9 @@ __global__ void __launch_bounds__(kThreads) map_vectors(const Vectors<typename B
   if (idle) return;
 
   const int thread = thread_index();
-  const Index start = Index{gridDim.x - 1 - blockIdx.x} * (kRuns * kThreads);
+  const Index start = Index{gridDim.x - 1 - blockIdx.x} * vectors.stretch;
   if (start < vectors.runs) {
-    const int left = static_cast<int>(std::min<Index>(vectors.runs - start, kRuns * kThreads)) - thread;
+    const int left = static_cast<int>(std::min<Index>(vectors.runs - start, vectors.stretch)) - thread;
     map_runs<Body, kRuns, Map::kTraffic>(vectors, vectors.head + (start + thread) * Body::kLength, left, apply);
   } else {
     const Index entry = thread < vectors.head ? thread : thread + vectors.runs * Body::kLength;
@@ -88,8 +89,10 @@ void launch_map(const Queue& queue, const detail::VectorMap& task) {
   const auto launch_with = [&]<class Body>(Body) {
     vectors.runs = (y.rows - vectors.head) / Body::kLength;
     vectors.tail = (y.rows - vectors.head) % Body::kLength;
-    const Index blocks =
-        ceil_div(vectors.runs, kRunsPerThread<Body> * kThreads) + (vectors.head + vectors.tail > 0 ? 1 : 0);
+    // Strided entries bring their neighbours along. Too many in flight would leave the L2 cache before their writes.
+    const Index spread = std::max({std::abs(x.row_stride), y.row_stride, Index{1}});
+    vectors.stretch = std::max(static_cast<int>(kRunsPerThread<Body> / spread), 1) * kThreads;
+    const Index blocks = ceil_div(vectors.runs, vectors.stretch) + (vectors.head + vectors.tail > 0 ? 1 : 0);
     launch(queue, {.blocks = static_cast<unsigned>(blocks), .threads = kThreads}, map_vectors<Body, Map<T>>, vectors,
            Map<T>(task));
   };
