@@ -1,6 +1,7 @@
 // dot, asum, nrm2, iamax and iamin: one kernel and one launch, over the reducers of reducers.cuh.
 //
-// The order of the additions depends only on the length and the GPU, and not on where the vectors lie.
+// The order of the additions depends on the length, the GPU and whether the vectors are contiguous, but not on where
+// they lie.
 #include <algorithm>
 #include <cub/block/block_reduce.cuh>
 
@@ -18,37 +19,33 @@ constexpr Index kMostChunksAlone = 3;
 
 /// The entries in one batch of each of a block's threads.
 template <class T>
-constexpr int kChunk = Batch<T>::place(kRunsPerBatch, 0);
+constexpr int kChunk = kReduceThreads * kRunsPerBatch * Batch<T>::kLength;
 
 template <class T>
 struct Source {
   const T* first;
   Index stride;
-  bool takes_runs;
 
-  explicit Source(const detail::Operand& vector)
-      : first(vector.origin<const T>()),
-        stride(vector.row_stride),
-        takes_runs(stride == 1 && misalignment(first, kVectorBytes) == 0) {}
+  explicit Source(const detail::Operand& vector) : first(vector.origin<const T>()), stride(vector.row_stride) {}
 
   /// The batch that starts at entry `start`. Only `left` entries exist from there, and `padding` stands for the rest.
-  [[nodiscard]] __device__ __forceinline__ Batch<T> load(Index start, int left, RealOf<T> padding) const {
+  [[nodiscard]] __device__ __forceinline__ Batch<T> load(Index start, bool contiguous, int left,
+                                                         RealOf<T> padding) const {
     constexpr int kLength = Batch<T>::kLength;
-    Batch<T> batch;
-    if (takes_runs && Batch<T>::place(kRunsPerBatch - 1, kLength) <= left) {
+    Batch<T> batch{.start = start, .gap = contiguous ? 1 : kReduceThreads};
+    if (contiguous && aligned_for_runs<kLength>(first) && batch.place(kRunsPerBatch - 1, kLength) <= left) {
 #pragma unroll
-      for (int run = 0; run < kRunsPerBatch; ++run) {
-        batch.runs[run] = load_run<kLength>(first + start + Batch<T>::place(run, 0));
-      }
+      for (int run = 0; run < kRunsPerBatch; ++run)
+        batch.runs[run] = load_run<kLength>(first + start + batch.place(run, 0));
       return batch;
     }
     const T* run_start = first + start * stride;
+    const Index step = batch.gap * stride;
 #pragma unroll
-    for (int run = 0; run < kRunsPerBatch; ++run, run_start += Batch<T>::place(1, 0) * stride) {
+    for (int run = 0; run < kRunsPerBatch; ++run, run_start += batch.place(1, 0) * stride) {
 #pragma unroll
-      for (int i = 0; i < kLength; ++i) {
-        batch.runs[run].at[i] = Batch<T>::place(run, i) < left ? run_start[i * stride] : T{padding};
-      }
+      for (int i = 0; i < kLength; ++i)
+        batch.runs[run].at[i] = batch.place(run, i) < left ? run_start[i * step] : T{padding};
     }
     return batch;
   }
@@ -74,15 +71,16 @@ __global__ void __launch_bounds__(kReduceThreads, kBlocksPerMultiprocessor)
   await_earlier_kernels();
 
   Partial total{};
-  const Index own = Index{blockIdx.x} * kChunk<T> + thread_index() * Batch<T>::kLength;
+  const bool contiguous = x.stride == 1 && (!Reducer::kReadsY || y.stride == 1);
+  const Index own = Index{blockIdx.x} * kChunk<T> + thread_index() * (contiguous ? Batch<T>::kLength : 1);
 #pragma unroll 1
   for (Index start = own; start < size; start += Index{gridDim.x} * kChunk<T>) {
     const int left = static_cast<int>(std::min<Index>(size - start, kChunk<T>));
-    const Batch<T> xs = x.load(start, left, Reducer::kPadding);
+    const Batch<T> xs = x.load(start, contiguous, left, Reducer::kPadding);
     if constexpr (Reducer::kReadsY) {
-      total = total + reducer.reduce(xs, y.load(start, left, Reducer::kPadding), start);
+      total = total + reducer.reduce(xs, y.load(start, contiguous, left, Reducer::kPadding));
     } else {
-      total = total + reducer.reduce(xs, start);
+      total = total + reducer.reduce(xs);
     }
   }
   total = block_total(total);

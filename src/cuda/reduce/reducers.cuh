@@ -21,9 +21,11 @@ template <class T>
 struct Batch {
   static constexpr int kLength = kWidestRun<T>;
   Run<T, kLength> runs[kRunsPerBatch];
+  Index start;  ///< the place of the first entry in the vector
+  int gap;      ///< between the entries of a run: 1, or kReduceThreads if neighbouring threads hold those in between
 
-  /// Where entry i of a run is in the vector, counted from the batch's first.
-  static constexpr int place(int run, int i) { return run * kReduceThreads * kLength + i; }
+  /// Where entry i of a run is in the vector, counted from `start`.
+  [[nodiscard]] constexpr int place(int run, int i) const { return run * kReduceThreads * kLength + i * gap; }
 
   /// Forms a sum for each run, by sum = add(sum, run, i), and adds these up.
   template <class Sum, class Add>
@@ -72,7 +74,7 @@ struct DotReducer {
   explicit DotReducer(const detail::Reduction& task)
       : conjugate_x(task.x.conjugated != task.y.conjugated), conjugate_answer(task.y.conjugated) {}
 
-  [[nodiscard]] __device__ Partial reduce(const Batch<T>& x, const Batch<T>& y, Index) const {
+  [[nodiscard]] __device__ Partial reduce(const Batch<T>& x, const Batch<T>& y) const {
     return converted<Partial>(Batch<T>::template sum_of<T>([&](T sum, int run, int i) {
       return multiply_add(conjugated_if(conjugate_x, x.runs[run].at[i]), y.runs[run].at[i], sum);
     }));
@@ -93,7 +95,7 @@ struct SumReducer {
 
   explicit SumReducer(const detail::Reduction&) {}
 
-  [[nodiscard]] __device__ Partial reduce(const Batch<T>& x, Index) const {
+  [[nodiscard]] __device__ Partial reduce(const Batch<T>& x) const {
     return Batch<T>::template sum_of<Answer>(
         [&](Answer sum, int run, int i) { return sum + magnitude(x.runs[run].at[i]); });
   }
@@ -129,7 +131,7 @@ struct NormReducer {
 
   explicit NormReducer(const detail::Reduction&) {}
 
-  [[nodiscard]] __device__ Partial reduce(const Batch<T>& x, Index) const {
+  [[nodiscard]] __device__ Partial reduce(const Batch<T>& x) const {
     const auto squares = [&](Answer factor) {
       const auto add_square = [&](Answer sum, Answer part) { return fma(factor * part, factor * part, sum); };
       return Batch<T>::template sum_of<Answer>([&](Answer sum, int run, int i) {
@@ -180,22 +182,23 @@ struct SearchReducer {
   explicit SearchReducer(const detail::Reduction& task)
       : smallest(task.kind == detail::Reduction::Kind::Smallest), empty(task.x.rows == 0) {}
 
-  [[nodiscard]] __device__ Partial reduce(const Batch<T>& x, Index first) const {
+  [[nodiscard]] __device__ Partial reduce(const Batch<T>& x) const {
+    constexpr int kLength = Batch<T>::kLength;
     RealOf<T> best = Partial{}.key;
-    int place = -1;
+    int slot = -1;
     // Backwards, so that the earliest of equals is the last to take the lead.
 #pragma unroll
     for (int run = kRunsPerBatch - 1; run >= 0; --run) {
 #pragma unroll
-      for (int i = Batch<T>::kLength - 1; i >= 0; --i) {
+      for (int i = kLength - 1; i >= 0; --i) {
         const RealOf<T> key = negated_if(smallest, magnitude(x.runs[run].at[i]));
         if (key >= best) {
           best = key;
-          place = Batch<T>::place(run, i);
+          slot = run * kLength + i;
         }
       }
     }
-    return {.place = place < 0 ? Partial::kNowhere : first + place, .key = best};
+    return {.place = slot < 0 ? Partial::kNowhere : x.start + x.place(slot / kLength, slot % kLength), .key = best};
   }
 
   [[nodiscard]] __device__ Answer finish(const Partial& total) const {
