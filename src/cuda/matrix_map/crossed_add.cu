@@ -9,11 +9,14 @@
 namespace blasalt::gpu {
 namespace {
 
-/// A tile is square, and its lines are at least two cache lines long.
+/// Tiles are square. Floats take wide ones, whose lines are as long as the other types', if they can fill them.
+constexpr int kNarrowSide = 32;
+constexpr int kWideSide = 64;
+/// Entries of each input that a thread has in flight.
 template <class T>
-constexpr int kSide = sizeof(T) == sizeof(float) ? 64 : 32;
-template <class T>
-constexpr int kThreads = sizeof(T) == sizeof(double) ? 128 : 256;
+constexpr int kDepth = sizeof(T) < kVectorBytes ? 8 : 4;
+template <class T, int kSide>
+constexpr int kThreads = kSide * kSide / kDepth<T>;
 /// Adjacent blocks take this many tiles of a row of tiles before they move down, so that both ways stay local.
 constexpr unsigned kPanelTiles = 2;
 
@@ -44,22 +47,21 @@ struct Tiling {
 /// A block takes a tile. A thread takes one place in every few lines of it: in rows until the turn, then in columns.
 /// The term of B joins before the turn if B is crossed too, and otherwise after it, in the thread that writes the
 /// entry.
-template <class Mover, class T = typename Mover::T>
-__global__ void __launch_bounds__(kThreads<T>)
+template <class Mover, int kSide, class T = typename Mover::T>
+__global__ void __launch_bounds__(kThreads<T, kSide>)
     crossed_add(const Tiling tiling, const Lines<T> a, const Lines<T> b, const Lines<T> c, const Factor<T> a_factor,
                 const Factor<T> b_factor) {
-  constexpr int kStep = kThreads<T> / kSide<T>;
-  constexpr int kDepth = kSide<T> / kStep;
-  __shared__ Run<T, 1> tile[kSide<T>][kSide<T> + 1];
+  constexpr int kStep = kThreads<T, kSide> / kSide;
+  __shared__ Run<T, 1> tile[kSide][kSide + 1];
 
   const unsigned block = gridDim.x - 1 - blockIdx.x;
   const unsigned level = block / tiling.across;
-  const Index row = Index{level % tiling.down} * kSide<T>;
-  const Index col = Index{level / tiling.down * tiling.across + block % tiling.across} * kSide<T>;
-  const int height = static_cast<int>(std::min<Index>(tiling.rows - row, kSide<T>));
-  const int width = static_cast<int>(std::min<Index>(tiling.cols - col, kSide<T>));
-  const int place = thread_index() % kSide<T>;
-  const int line = thread_index() / kSide<T>;
+  const Index row = Index{level % tiling.down} * kSide;
+  const Index col = Index{level / tiling.down * tiling.across + block % tiling.across} * kSide;
+  const int height = static_cast<int>(std::min<Index>(tiling.rows - row, kSide));
+  const int width = static_cast<int>(std::min<Index>(tiling.cols - col, kSide));
+  const int place = thread_index() % kSide;
+  const int line = thread_index() / kSide;
 
   // Calls visit(k, address) for each of this thread's entries of a matrix.
   const auto for_entries = [&](const Lines<T>& matrix, bool crossed, bool wanted, auto visit) {
@@ -67,7 +69,7 @@ __global__ void __launch_bounds__(kThreads<T>)
     T* address =
         matrix.first + ((crossed ? col : row) + place) * matrix.along + ((crossed ? row : col) + line) * matrix.across;
 #pragma unroll
-    for (int k = 0; k < kDepth; ++k, address += kStep * matrix.across) {
+    for (int k = 0; k < kDepth<T>; ++k, address += kStep * matrix.across) {
       if (k * kStep < lines) visit(k, address);
     }
   };
@@ -75,8 +77,8 @@ __global__ void __launch_bounds__(kThreads<T>)
   await_earlier_kernels();
   const T alpha = a_factor.get();
   const T beta = b_factor.get();
-  T as[kDepth] = {};
-  T bs[kDepth] = {};
+  T as[kDepth<T>] = {};
+  T bs[kDepth<T>] = {};
   for_entries(a, true, !is_zero(alpha), [&](int k, const T* address) { as[k] = Mover::load(address).at[0]; });
   for_entries(b, b.crossed, !is_zero(beta), [&](int k, const T* address) { bs[k] = Mover::load(address).at[0]; });
   const auto plus_b = [&](bool joins, T sum, int k) {
@@ -84,33 +86,40 @@ __global__ void __launch_bounds__(kThreads<T>)
   };
 
 #pragma unroll
-  for (int k = 0; k < kDepth; ++k) {
+  for (int k = 0; k < kDepth<T>; ++k) {
     tile[place][line + k * kStep] = {plus_b(b.crossed, scale(alpha, conjugated_if(a.conjugated, as[k])), k)};
   }
   __syncthreads();
 #pragma unroll
-  for (int k = 0; k < kDepth; ++k) as[k] = plus_b(!b.crossed, tile[line + k * kStep][place].at[0], k);
+  for (int k = 0; k < kDepth<T>; ++k) as[k] = plus_b(!b.crossed, tile[line + k * kStep][place].at[0], k);
   for_entries(c, false, true, [&](int k, T* address) { Mover::store(address, {as[k]}); });
+}
+
+template <class T, int kSide>
+void launch_tiles(const Queue& queue, const detail::MatrixMap& task) {
+  const Lines<T> a(task.a.entries, true);
+  const Lines<T> b(task.b, !detail::Structured::general(task.b).column_major());
+  const Lines<T> c(task.c.entries, false);
+  const auto across = static_cast<unsigned>(ceil_div(task.c.cols(), kSide));
+  const Tiling tiling{.rows = task.c.rows(),
+                      .cols = task.c.cols(),
+                      .down = static_cast<unsigned>(ceil_div(task.c.rows(), kSide)),
+                      .across = std::min(across, kPanelTiles)};
+  const LaunchShape shape{.blocks = round_up(across, tiling.across) * tiling.down, .threads = kThreads<T, kSide>};
+  visit_entry_access<T>({a.first, b.first, c.first}, [&]<class Mover>(Mover) {
+    launch(queue, shape, crossed_add<Mover, kSide>, tiling, a, b, c, Factor<T>(task.alpha), Factor<T>(task.beta));
+  });
 }
 
 }  // namespace
 
 void launch_crossed_add(const Queue& queue, const detail::MatrixMap& task) {
-  visit_blas_type(task.c.entries.type, [&]<class T>(std::type_identity<T>) {
-    const Lines<T> a(task.a.entries, true);
-    const Lines<T> b(task.b, !detail::Structured::general(task.b).column_major());
-    const Lines<T> c(task.c.entries, false);
-    const auto across = static_cast<unsigned>(ceil_div(task.c.cols(), kSide<T>));
-    const unsigned panels = ceil_div(across, kPanelTiles);
-    const Tiling tiling{.rows = task.c.rows(),
-                        .cols = task.c.cols(),
-                        .down = static_cast<unsigned>(ceil_div(task.c.rows(), kSide<T>)),
-                        .across = ceil_div(across, panels)};
-    visit_entry_access<T>({a.first, b.first, c.first}, [&]<class Mover>(Mover) {
-      launch(queue, {.blocks = panels * tiling.down * tiling.across, .threads = kThreads<T>}, crossed_add<Mover>,
-             tiling, a, b, c, Factor<T>(task.alpha), Factor<T>(task.beta));
-    });
-  });
+  if (task.c.entries.type == ElementType::Float32 && std::min(task.c.rows(), task.c.cols()) > kNarrowSide) {
+    launch_tiles<float, kWideSide>(queue, task);
+  } else {
+    visit_blas_type(task.c.entries.type,
+                    [&]<class T>(std::type_identity<T>) { launch_tiles<T, kNarrowSide>(queue, task); });
+  }
 }
 
 }  // namespace blasalt::gpu

@@ -14,8 +14,9 @@ namespace {
 using detail::MatrixMap;
 using detail::Structured;
 
-/// A matrix that is thinner than this would leave most of a square tile empty. The L1 cache turns it instead.
-constexpr Index kThinnestCrossed = 16;
+/// A thinner output would leave most of a square tile empty, and the caches turn its inputs sooner.
+constexpr Index kFewestTiledRows = 16;
+constexpr Index kFewestTiledCols = 9;
 
 template <class Mover, class T = typename Mover::T>
 __global__ void __launch_bounds__(kSweepThreads)
@@ -81,6 +82,7 @@ void launch_swept(const Queue& queue, const MatrixMap& task) {
     const auto b = Columns<T>::of(oriented(second_input(task)));
     const auto c = Columns<T>::of(output);
     const bool one_factor = task.kind == (sideways ? MatrixMap::Kind::ScaleRows : MatrixMap::Kind::ScaleCols);
+    // Such a column of B is not swept, so it does not keep the others from being dense.
     const Column<T> swept_b{b.leftmost.first, one_factor ? 1 : b.leftmost.stride};
     visit_sweep_access(sideways, a.leftmost, swept_b, c.leftmost, [&]<class Mover>(Mover) {
       if (task.kind == MatrixMap::Kind::Copy) {
@@ -106,7 +108,7 @@ bool first_term_is_crossed(const MatrixMap& task) { return !task.alpha.known_to_
 }  // namespace
 
 void run(const Queue& queue, const MatrixMap& task) {
-  if (task.kind == MatrixMap::Kind::Add && std::min(task.c.rows(), task.c.cols()) >= kThinnestCrossed) {
+  if (task.kind == MatrixMap::Kind::Add && task.c.rows() >= kFewestTiledRows && task.c.cols() >= kFewestTiledCols) {
     if (first_term_is_crossed(task)) return launch_crossed_add(queue, task);
     if (const MatrixMap other = commuted(task); first_term_is_crossed(other)) return launch_crossed_add(queue, other);
   }
