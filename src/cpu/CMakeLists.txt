@@ -1,4 +1,5 @@
-blasalt_add_shared_library(blasalt_cpu backend.cpp half.cpp multiply.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+blasalt_add_shared_library(blasalt_cpu ${sources})
 target_link_libraries(blasalt_cpu PRIVATE OpenBLAS::OpenBLAS)
 
 # Only libblasalt.so opens this library, so the system's libstdc++ is loaded before OpenBLAS's folder is searched.

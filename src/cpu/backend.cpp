@@ -8,9 +8,11 @@
 #include <cstring>
 #include <string_view>
 
+#include "core/rotations.hpp"
 #include "cpu/entry.hpp"
 #include "cpu/memory.hpp"
 #include "cpu/multiply.hpp"
+#include "cpu/tasks.hpp"
 
 namespace blasalt::cpu {
 namespace {
@@ -45,13 +47,13 @@ class CpuBackend final : public detail::Backend {
   void release_workspace() override {}
 
   void multiply(const detail::Product& product) override { cpu::multiply(product); }
-  void run(const detail::VectorMap&) override { throw DeviceUnavailable("this routine is not on the CPU yet"); }
-  void run(const detail::RotationSetup&) override { throw DeviceUnavailable("this routine is not on the CPU yet"); }
-  void run(const detail::Reduction&) override { throw DeviceUnavailable("this routine is not on the CPU yet"); }
-  void run(const detail::RankUpdate&) override { throw DeviceUnavailable("this routine is not on the CPU yet"); }
-  void run(const detail::MatrixMap&) override { throw DeviceUnavailable("this routine is not on the CPU yet"); }
-  void run(const detail::VectorProduct&) override { throw DeviceUnavailable("this routine is not on the CPU yet"); }
-  void run(const detail::VectorSolve&) override { throw DeviceUnavailable("this routine is not on the CPU yet"); }
+  void run(const detail::VectorMap& task) override { cpu::run(task); }
+  void run(const detail::RotationSetup& task) override { detail::set_up_rotation(task); }
+  void run(const detail::Reduction& task) override { cpu::run(task); }
+  void run(const detail::RankUpdate& task) override { cpu::run(task); }
+  void run(const detail::MatrixMap& task) override { cpu::run(task); }
+  void run(const detail::VectorProduct& task) override { cpu::run(task); }
+  void run(const detail::VectorSolve& task) override { cpu::run(task); }
 
   Explanation explain(const detail::Product& product) override {
     return {.engine = kEngine, .details = describe(product)};

@@ -28,13 +28,18 @@ inline std::optional<blasint> leading_dimension(const detail::Operand& matrix) {
   return static_cast<blasint>(ld);
 }
 
+inline CBLAS_TRANSPOSE op_of(bool transposed, bool conjugated) {
+  if (transposed) return conjugated ? CblasConjTrans : CblasTrans;
+  return conjugated ? CblasConjNoTrans : CblasNoTrans;
+}
+
 /// Nothing if OpenBLAS cannot read the matrix where it lies.
 inline std::optional<Layout> layout_of(const detail::Operand& matrix) {
   if (const auto ld = leading_dimension(matrix)) {
-    return Layout{.op = matrix.conjugated ? CblasConjNoTrans : CblasNoTrans, .ld = *ld};
+    return Layout{.op = op_of(false, matrix.conjugated), .ld = *ld};
   }
   if (const auto ld = leading_dimension(matrix.transposed())) {
-    return Layout{.op = matrix.conjugated ? CblasConjTrans : CblasTrans, .ld = *ld};
+    return Layout{.op = op_of(true, matrix.conjugated), .ld = *ld};
   }
   return std::nullopt;
 }
@@ -58,6 +63,12 @@ auto call(Args... args) {
   } else {
     return kComplexDouble(args...);
   }
+}
+
+/// The same, for a routine that has only the real forms or only the complex ones.
+template <class T, auto kSingle, auto kDouble, class... Args>
+auto call_by_precision(Args... args) {
+  return call<T, kSingle, kDouble, kSingle, kDouble>(args...);
 }
 
 /// CBLAS takes a real scalar by value and a complex one by address.

@@ -7,6 +7,7 @@
 #include "core/elements.hpp"
 #include "cpu/cblas.hpp"
 #include "cpu/memory.hpp"
+#include "cpu/numbers.hpp"
 #include "cpu/staging.hpp"
 
 namespace blasalt::cpu {
@@ -14,16 +15,6 @@ namespace {
 
 using detail::Operand;
 using detail::Product;
-
-template <class T>
-Working<T> value_of(const detail::AnyScalar& scalar) {
-  if (scalar.address != nullptr) return static_cast<Working<T>>(*static_cast<const T*>(scalar.address));
-  if constexpr (is_complex(element_type_of<T>())) {
-    return T(std::complex(scalar.re, scalar.im));
-  } else {
-    return static_cast<Working<T>>(scalar.re);
-  }
-}
 
 /// C = beta C, where beta = 0 leaves C unread. Some of OpenBLAS's kernels would read A and B even with alpha = 0.
 template <class T>

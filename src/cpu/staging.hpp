@@ -9,12 +9,9 @@
 #include "core/elements.hpp"
 #include "cpu/cblas.hpp"
 #include "cpu/half.hpp"
+#include "cpu/numbers.hpp"
 
 namespace blasalt::cpu {
-
-/// The type that OpenBLAS computes in for operands of type T.
-template <class T>
-using Working = std::conditional_t<std::same_as<T, Half>, float, T>;
 
 /// The most rows and columns of a copied block: 16 MiB at most, and enough arithmetic to hide the copy.
 inline constexpr Index kStagedSize = 1024;
