@@ -15,6 +15,8 @@ using enum Slot;
 /// The most combinations of flags that a routine has: uplo, trans and diag.
 constexpr Index kFlagCombinations = 12;
 constexpr Index kRandomCases = 36;
+/// Few enough to print briefly.
+constexpr std::uint64_t kSeeds = 1000000;
 
 class Dice {
  public:
@@ -90,12 +92,13 @@ void add_special_values(VectorCase& test, Dice& dice) {
 
 enum class Variety : std::uint8_t { Aligned, AnyLayout, Anything };
 
-/// Appends a case whose flags and seed follow from its place in the list.
-void add(std::vector<VectorCase>& cases, const Routine& routine, ElementType type, Sizes sizes, Variety variety) {
-  const Index place = std::ssize(cases);
-  VectorCase test = plain_case(routine, type, sizes, place + static_cast<Index>(type));
-  test.seed = mixed(&routine - catalogue::routines().data(), place) % 1000000;
-  Dice dice(test.seed);
+/// Appends a case whose seed follows from its place in the list. Flags that are not given are drawn.
+void add(std::vector<VectorCase>& cases, const Routine& routine, ElementType type, Sizes sizes, Variety variety,
+         std::optional<Index> flags = {}) {
+  const std::uint64_t seed = mixed(&routine - catalogue::routines().data(), std::ssize(cases)) % kSeeds;
+  Dice dice(seed);
+  VectorCase test = plain_case(routine, type, sizes, flags.value_or(dice.below(kFlagCombinations)));
+  test.seed = seed;
   vary_modes(test, dice);
   if (variety == Variety::Aligned) {
     constexpr Index kRun = 4;  // the most elements in 16 bytes
@@ -191,8 +194,9 @@ std::vector<VectorCase> small_cases(const Routine& routine) {
       add(cases, routine, type, {dice.size(n + 1), n, dice.below(4), dice.below(4)}, Variety::Anything);
       if (routine.has(M)) add(cases, routine, type, {n, dice.size(n + 1), dice.below(4), 1}, Variety::Anything);
     }
-    for (Index flags = 0; flags < kFlagCombinations; ++flags)
-      add(cases, routine, type, {70, 67, 5, 9}, Variety::AnyLayout);
+    for (Index flags = 0; flags < kFlagCombinations; ++flags) {
+      add(cases, routine, type, {70, 67, 5, 9}, Variety::AnyLayout, flags);
+    }
     for (Index drawn = 0; drawn < kRandomCases; ++drawn) {
       add(cases, routine, type,
           {dice.size(largest), dice.size(largest), dice.size(largest) - 1, dice.size(largest) - 1}, Variety::Anything);
@@ -204,27 +208,29 @@ std::vector<VectorCase> small_cases(const Routine& routine) {
 std::vector<VectorCase> large_cases(const Routine& routine, bool on_gpu) {
   std::vector<VectorCase> cases;
   const std::vector<ElementType> types = routine.element_types();
-  std::size_t turn = 0;
+  Index turn = 0;
   for (const Sizes& sizes : largest_sizes(routine, on_gpu)) {
-    add(cases, routine, types[turn % types.size()], sizes, turn % 3 == 1 ? Variety::Aligned : Variety::AnyLayout);
+    add(cases, routine, types[turn % types.size()], sizes, turn % 3 == 1 ? Variety::Aligned : Variety::AnyLayout, turn);
     ++turn;
   }
   for (const Sizes& sizes : boundary_sizes(routine, on_gpu)) {
+    // Each size meets several flags, and each type meets the next ones at the next size.
+    Index flags = ++turn;
     for (const Variety variety : {Variety::Aligned, Variety::AnyLayout}) {
-      for (const ElementType type : types) add(cases, routine, type, sizes, variety);
+      for (const ElementType type : types) add(cases, routine, type, sizes, variety, flags++);
     }
-    // One more keeps the flags from falling into step with the types.
-    add(cases, routine, types[turn++ % types.size()], sizes, Variety::Anything);
   }
   return cases;
 }
 
 std::vector<VectorCase> quick_cases(const Routine& routine) {
   std::vector<VectorCase> cases;
+  Index flags = 0;
   for (const ElementType type : routine.element_types()) {
     add(cases, routine, type, {19, 23, 3, 2}, Variety::AnyLayout);
     const Sizes several = routine.is_level1() ? Sizes{20011} : Sizes{300, 270, is_single(type) ? 5 : 70, 40};
-    add(cases, routine, type, several, is_complex(type) == is_single(type) ? Variety::AnyLayout : Variety::Aligned);
+    add(cases, routine, type, several, is_complex(type) == is_single(type) ? Variety::AnyLayout : Variety::Aligned,
+        flags++);
   }
   return cases;
 }

@@ -110,7 +110,6 @@ TEST_P(Routines, CheckEmptyCallsTooWhereCublasDoes) {
     EXPECT_EQ(trial.run(handle()), CUBLAS_STATUS_SUCCESS) << describe(test);
     EXPECT_TRUE(trial.is_right());
     for (const auto& [slot, bad] : refusals(test.call)) {
-      if (name == "gemv" && slot == Trans) continue;
       const bool accepted = name == "gemv" || (slot == Lda && (name == "symv" || name == "hemv"));
       trial.reset();
       const Index good = std::exchange(trial.call()[slot], bad);
