@@ -31,4 +31,5 @@ target_include_directories(blasalt_catalogue PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(blasalt_catalogue PUBLIC blasalt_internal)
 
 add_subdirectory(cuda)
+add_subdirectory(netlib)
 add_subdirectory(vector)
