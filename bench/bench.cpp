@@ -49,14 +49,19 @@ double Result::teraflops(double seconds) const {
   return seconds > 0 ? flops / seconds / kTera : 0;
 }
 
+double Result::gigabytes_per_second(double seconds) const {
+  constexpr double kGiga = 1e9;
+  return seconds > 0 ? bytes / seconds / kGiga : 0;
+}
+
+double Result::rate(double seconds) const {
+  return which.routine->bound_by_memory() ? gigabytes_per_second(seconds) : teraflops(seconds);
+}
+
 double Result::ratio() const { return failure.empty() ? rival_seconds / our_seconds : 0; }
 
 Bench::Bench(const Context& context, Interface interface)
     : context_(made_current(context)), interface_(interface), floor_(context) {
-  if (interface == Interface::C) {
-    c_library_.emplace("libblasalt_cublas.so", context.is_gpu() ? "cublasCreate_v2" : "blasaltCreateCpu");
-    if (context.math_mode() == MathMode::Pedantic) c_library_->bind("SetMathMode", kCublasPedanticMath)();
-  }
   if (!context.is_gpu()) {
     openblas_.emplace("libblasalt_cpu.so");  // a search of it reaches the very OpenBLAS that blasalt uses
     return;
@@ -68,14 +73,22 @@ Bench::Bench(const Context& context, Interface interface)
   }
 }
 
+const CublasLibrary& Bench::c_library() const {
+  if (!c_library_) {
+    c_library_.emplace("libblasalt_cublas.so", context_.is_gpu() ? "cublasCreate_v2" : "blasaltCreateCpu");
+    if (context_.math_mode() == MathMode::Pedantic) c_library_->bind("SetMathMode", kCublasPedanticMath)();
+  }
+  return *c_library_;
+}
+
 Result Bench::measure(const Case& which, int rounds) const {
   Result result{.which = which};
   try {
     Problem problem = which.routine->build(*this, which);
     result.engine = problem.engine;
     result.flops = problem.multiply_adds * (is_complex(which.type) ? 8 : 2);
-    result.floor_seconds =
-        floor_.seconds(which.type, result.flops, problem.elements_moved * static_cast<double>(size_of(which.type)));
+    result.bytes = problem.elements_moved * static_cast<double>(size_of(which.type));
+    result.floor_seconds = floor_.seconds(which.type, result.flops, result.bytes);
     run(problem, rounds, result);
   } catch (const std::exception& error) {
     result.failure = error.what();
@@ -97,7 +110,10 @@ void Bench::run(Problem& problem, int rounds, Result& result) const {
   if (problem.rival) {
     const Elements ours = operands.add_copy(problem.output);
     sample(problem.rival, 1);
-    const double distance = operands.distance(ours, problem.output, std::sqrt(problem.depth));
+    // Bringing all of a huge output to the host would take a hundred times as long as a routine that only moves it.
+    const bool sampled = context_.is_gpu() && result.which.routine->bound_by_memory();
+    const double distance =
+        operands.distance(ours, problem.output, problem.sums_grow ? std::sqrt(problem.depth) : 1, sampled);
     const double limit = tolerance(result.which.type, problem.depth);
     if (distance > limit) result.failure = fmt::format("the answers differ by {:.1e}, over {:.1e}", distance, limit);
   }

@@ -21,6 +21,7 @@ struct Problem {
   Operands operands;
   double multiply_adds = 0;   ///< in the case's type
   Index depth = 1;            ///< the terms in the longest sum
+  bool sums_grow = true;      ///< whether an output is about sqrt(depth) in size, rather than about 1
   double elements_moved = 0;  ///< the fewest that must be read or written
   Elements output;
   Explanation engine;
@@ -33,12 +34,16 @@ struct Result {
   Case which;
   Explanation engine;
   double flops = 0;
+  double bytes = 0;
   double floor_seconds = 0;
   double rival_seconds = 0;
   double our_seconds = 0;
   std::string failure;  ///< an error, or the size of a disagreement
 
   [[nodiscard]] double teraflops(double seconds) const;
+  [[nodiscard]] double gigabytes_per_second(double seconds) const;
+  /// The one of those two that limits the routine.
+  [[nodiscard]] double rate(double seconds) const;
   /// How many times as fast as the rival blasalt is; 0 without a rival or after a failure.
   [[nodiscard]] double ratio() const;
 };
@@ -54,8 +59,8 @@ class Bench {
 
   [[nodiscard]] const Context& context() const { return context_; }
   [[nodiscard]] Interface interface() const { return interface_; }
-  /// libblasalt_cublas.so, with Interface::C.
-  [[nodiscard]] const std::optional<CublasLibrary>& c_library() const { return c_library_; }
+  /// libblasalt_cublas.so, which is opened when it is first wanted.
+  [[nodiscard]] const CublasLibrary& c_library() const;
 
   /// The rival: cuBLAS on a GPU, if it is installed, and OpenBLAS called directly on the CPU.
   [[nodiscard]] const std::optional<CublasLibrary>& cublas() const { return cublas_; }
@@ -70,7 +75,7 @@ class Bench {
   Context context_;
   Interface interface_;
   Floor floor_;
-  std::optional<CublasLibrary> c_library_;
+  mutable std::optional<CublasLibrary> c_library_;
   std::optional<CublasLibrary> cublas_;
   std::optional<Library> openblas_;
   std::string rival_absence_;

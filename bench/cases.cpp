@@ -19,12 +19,15 @@ namespace {
 
 constexpr std::string_view kTypeLetters = "HSDCZ";  // in the order of ElementType
 constexpr std::string_view kOpLetters = "NTC";
-constexpr double kLargestCpuVolume = 1 << 30;  // the product of a shape's sizes
+constexpr double kLargestCpuVolume = 1 << 30;   // the product of a shape's sizes
+constexpr double kLargestCpuOperand = 1 << 24;  // the same, where memory is the limit
 
 /// A case that has no routine or type yet.
 struct Layout {
   Shape shape;
   std::string ops;
+
+  bool operator==(const Layout&) const = default;
 };
 
 bool takes(const Routine& routine, const Shape& shape) { return routine.shapes.front().size() == shape.size(); }
@@ -37,10 +40,8 @@ void add_layouts(std::vector<Layout>& layouts, const Shape& shape, const Selecti
   for (const std::string& ops : selection.ops) layouts.push_back({shape, ops});
 }
 
-std::vector<Layout> requested_layouts(const Selection& selection) {
+std::vector<Layout> random_layouts(const Selection& selection) {
   std::vector<Layout> layouts;
-  for (const Shape& shape : selection.shapes) add_layouts(layouts, shape, selection, "NN");
-
   std::mt19937 random(selection.seed);
   std::uniform_real_distribution exponent(0.0, 1.0);
   const auto size = [&] { return Index{std::llround(std::pow(selection.largest_random_size, exponent(random)))}; };
@@ -52,12 +53,35 @@ std::vector<Layout> requested_layouts(const Selection& selection) {
   return layouts;
 }
 
-std::vector<Layout> table_layouts(const Routine& routine, const Selection& selection, bool on_gpu) {
-  std::vector<Layout> layouts;
-  for (const Shape& shape : routine.shapes) {
-    if (on_gpu || volume_of(shape) <= kLargestCpuVolume) add_layouts(layouts, shape, selection, "NN");
+/// The letters for a routine's flags: its transpositions from `ops`, and else lower, non-unit and left.
+std::string flags_of(const catalogue::Routine& entry, const std::string& ops) {
+  using enum catalogue::Slot;
+  std::string flags;
+  for (const catalogue::Slot slot : entry.slots) {
+    if (is_flag(slot)) flags += slot == Trans ? ops[0] : slot == TransB ? ops[1] : letters_of(slot).front();
   }
-  return layouts;
+  return flags;
+}
+
+std::vector<Layout> layouts_of(const Routine& routine, const Selection& selection, bool on_gpu) {
+  const bool from_table = selection.shapes.empty() && selection.random_shapes == 0;
+  const double largest = routine.bound_by_memory() ? kLargestCpuOperand : kLargestCpuVolume;
+  std::vector<Layout> layouts;
+  for (const Shape& shape : from_table ? routine.shapes : selection.shapes) {
+    if (from_table && !on_gpu && volume_of(shape) > largest) continue;
+    add_layouts(layouts, shape, selection, "NN");
+    if (routine.entry && selection.ops.empty()) layouts.push_back({shape, "TN"});
+  }
+  if (routine.entry == nullptr) {
+    std::ranges::copy(random_layouts(selection), std::back_inserter(layouts));
+    return layouts;
+  }
+  std::vector<Layout> distinct;
+  for (const auto& [shape, ops] : layouts) {
+    const Layout layout{shape, flags_of(*routine.entry, ops)};
+    if (std::ranges::count(distinct, layout) == 0) distinct.push_back(layout);
+  }
+  return distinct;
 }
 
 std::regex compile(const std::string& filter) try { return std::regex(filter); } catch (const std::regex_error& error) {
@@ -70,7 +94,11 @@ char letter_of(ElementType type) { return kTypeLetters[static_cast<std::size_t>(
 
 std::string Case::typed_name() const { return letter_of(type) + routine->name; }
 std::string Case::sizes() const { return fmt::format("{}", fmt::join(shape, "x")); }
-std::string Case::name() const { return fmt::format("{} {} {}", typed_name(), sizes(), ops); }
+
+std::string Case::name() const {
+  return fmt::format("{} {}{}{}{}", typed_name(), sizes(), ops.empty() ? "" : " ", ops,
+                     increment == 1 ? "" : fmt::format(" inc={}", increment));
+}
 
 Shape parse_shape(const std::string& text) {
   Shape shape;
@@ -89,22 +117,27 @@ Shape parse_shape(const std::string& text) {
 
 std::vector<Case> select_cases(const Selection& selection, bool on_gpu) {
   const std::regex filter = compile(selection.filter);
-  const std::vector<Layout> requested = requested_layouts(selection);
   for (const Shape& shape : selection.shapes) {
     if (std::ranges::none_of(routines(), [&](const Routine& routine) { return takes(routine, shape); })) {
       throw std::invalid_argument(
-          fmt::format("no routine takes the shape {}: a product takes MxNxK or MxNxKxBATCH", fmt::join(shape, "x")));
+          fmt::format("no routine takes the shape {}: a product takes MxNxK or MxNxKxBATCH, and the rest N, MxN or NxK",
+                      fmt::join(shape, "x")));
     }
   }
 
   std::vector<Case> cases;
   for (const Routine& routine : routines()) {
+    const std::vector<Layout> layouts = layouts_of(routine, selection, on_gpu);
+    const bool has_vectors = routine.entry && routine.entry->has(catalogue::Slot::X);
     for (const char letter : routine.types) {
       if (selection.types.find(letter) == std::string::npos) continue;
       const auto type = static_cast<ElementType>(kTypeLetters.find(letter));
-      for (const auto& [shape, ops] : requested.empty() ? table_layouts(routine, selection, on_gpu) : requested) {
-        const Case one{.routine = &routine, .type = type, .shape = shape, .ops = ops};
-        if (takes(routine, shape) && std::regex_search(routine.family + ' ' + one.name(), filter)) cases.push_back(one);
+      for (const auto& [shape, ops] : layouts) {
+        for (const Index increment : has_vectors ? selection.increments : std::vector<Index>{1}) {
+          const Case one{.routine = &routine, .type = type, .shape = shape, .ops = ops, .increment = increment};
+          if (takes(routine, shape) && std::regex_search(routine.family + ' ' + one.name(), filter))
+            cases.push_back(one);
+        }
       }
     }
   }

@@ -30,7 +30,7 @@ constexpr const char* kRivalColour = "#d9730d";
 constexpr const char* kGridColour = "#e3e5e8";
 
 struct Point {
-  double size;  ///< log2 of the geometric mean of m, n and k
+  double size;  ///< log2 of the geometric mean of the sizes, a batch's count aside
   double ours;
   double rival;
 };
@@ -38,7 +38,8 @@ struct Point {
 struct Panel {
   std::string title;
   std::vector<Point> points;  ///< by size
-  bool square;                ///< whether all have m = n = k
+  bool square;                ///< whether each has equal sizes
+  const char* axis;
 };
 
 Panel panel_of(std::span<const Result> results) {
@@ -46,14 +47,22 @@ Panel panel_of(std::span<const Result> results) {
   std::vector<Point> square;
   for (const Result& result : results) {
     if (!result.failure.empty()) continue;
-    const Shape& shape = result.which.shape;
-    all.push_back({.size = (std::log2(shape[0]) + std::log2(shape[1]) + std::log2(shape[2])) / 3,
-                   .ours = result.teraflops(result.our_seconds),
-                   .rival = result.teraflops(result.rival_seconds)});
-    if (shape[0] == shape[1] && shape[1] == shape[2]) square.push_back(all.back());
+    const auto sizes = std::span(result.which.shape).first(std::min<std::size_t>(result.which.shape.size(), 3));
+    double logarithms = 0;
+    for (const Index size : sizes) logarithms += std::log2(size);
+    all.push_back({.size = logarithms / static_cast<double>(sizes.size()),
+                   .ours = result.rate(result.our_seconds),
+                   .rival = result.rate(result.rival_seconds)});
+    if (std::ranges::min(sizes) == std::ranges::max(sizes)) square.push_back(all.back());
   }
   const bool mostly_square = square.size() >= 2 && 2 * square.size() >= all.size();
-  Panel panel{results.front().which.typed_name(), mostly_square ? square : all, mostly_square};
+  const Case& which = results.front().which;
+  Panel panel{which.typed_name(), mostly_square ? square : all, mostly_square,
+              mostly_square ? "m = n = k" : "cube root of m n k"};
+  if (which.routine->bound_by_memory()) {
+    panel.title += ", in GB/s";
+    panel.axis = mostly_square ? "n" : "geometric mean of the sizes";
+  }
   std::ranges::sort(panel.points, {}, &Point::size);
   return panel;
 }
@@ -106,8 +115,7 @@ void write_panel(std::ostream& out, const Panel& panel) {
   for (int power = last; power >= first; power -= 1 + (last - first) / (2 * kMostTicks)) {
     write_text(out, x_of(power), kPlotHeight + kLine, fmt::format("{}", std::exp2(power)), "text-anchor='middle'");
   }
-  write_text(out, kPlotWidth / 2, kPlotHeight + 2 * kLine, panel.square ? "m = n = k" : "cube root of m n k",
-             "text-anchor='middle'");
+  write_text(out, kPlotWidth / 2, kPlotHeight + 2 * kLine, panel.axis, "text-anchor='middle'");
 
   const bool joined = panel.square && std::ranges::adjacent_find(panel.points, {}, &Point::size) == panel.points.end();
   for (const auto& [rate, colour] : {std::pair(&Point::rival, kRivalColour), std::pair(&Point::ours, kOurColour)}) {
@@ -122,8 +130,11 @@ void write_panel(std::ostream& out, const Panel& panel) {
   }
 }
 
-void write_heading(std::ostream& out, const Bench& bench) {
-  write_text(out, kLeftMargin, kLine + kGap, "TFLOP/s on " + bench.context().device().name, "font-size='14'");
+void write_heading(std::ostream& out, const Bench& bench, std::span<const Result> results) {
+  const bool products =
+      std::ranges::any_of(results, [](const Result& one) { return !one.which.routine->bound_by_memory(); });
+  write_text(out, kLeftMargin, kLine + kGap, (products ? "TFLOP/s on " : "GB/s on ") + bench.context().device().name,
+             "font-size='14'");
   const auto write_key = [&](double x, const char* name, const char* colour) {
     write_dot(out, x + kDotRadius, kHeadingHeight - 2 * kGap, colour);
     write_text(out, x + 2 * kGap, kHeadingHeight - 2 * kGap, name,
@@ -143,7 +154,7 @@ void write_chart(std::ostream& out, const Bench& bench, std::span<const Result> 
       "<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' viewBox='0 0 {0} {1}' font-family='sans-serif' "
       "font-size='11' fill='#30343a'>\n<rect width='100%' height='100%' fill='white'/>\n",
       kPanelWidth * static_cast<double>(columns), kHeadingHeight + kPanelHeight * static_cast<double>(rows));
-  write_heading(out, bench);
+  write_heading(out, bench, results);
   for (std::size_t index = 0; index < panels.size(); ++index) {
     const std::size_t row = index / columns;
     out << fmt::format("<g transform='translate({} {})'>\n",

@@ -9,6 +9,7 @@
 #include <climits>
 #include <cstring>
 #include <memory>
+#include <vector>
 
 #include "blasalt/error.hpp"
 #include "blasalt/matrix.hpp"
@@ -61,6 +62,16 @@ void copy_bytes(const Context& context, void* to, const void* from, std::size_t 
   } else {
     std::memcpy(to, from, bytes);
   }
+}
+
+void fill_spaced(const Context& context, std::byte* to, Index pitch, std::span<const std::byte> value, Index count) {
+  if (!context.is_gpu()) {
+    for (Index i = 0; i < count; ++i) std::ranges::copy(value, to + i * pitch);
+    return;
+  }
+  std::vector<std::byte> copies;
+  for (Index i = 0; i < count; ++i) copies.insert(copies.end(), value.begin(), value.end());
+  check(cudaMemcpy2D(to, pitch, copies.data(), value.size(), value.size(), count, cudaMemcpyHostToDevice));
 }
 
 double time_calls(const Context& context, const Call& call, int repeats) {

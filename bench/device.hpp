@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 #include "bench/library.hpp"
 #include "blasalt/context.hpp"
@@ -13,6 +14,9 @@ void make_current(const Context& context);
 
 /// Each side is on the host or in the context's memory. Runs after the calls queued so far.
 void copy_bytes(const Context& context, void* to, const void* from, std::size_t bytes);
+
+/// Writes `count` copies of a host value, `pitch` bytes apart, into the context's memory.
+void fill_spaced(const Context& context, std::byte* to, Index pitch, std::span<const std::byte> value, Index count);
 
 /// Seconds for each of `repeats` calls in a row, from an idle device. On a GPU, events time the host's share too.
 double time_calls(const Context& context, const Call& call, int repeats);

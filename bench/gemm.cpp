@@ -125,7 +125,8 @@ Problem typed_problem(const Bench& bench, const Case& which, Form form) {
   if (bench.interface() == Interface::Views) {
     problem.ours = [&context, gemm] { multiply(context, gemm.a.view, gemm.b.view, gemm.c.view); };
   } else {
-    problem.ours = bench.c_library() ? through_c(*bench.c_library(), which, gemm) : through_overloads(context, gemm);
+    problem.ours = bench.interface() == Interface::C ? through_c(bench.c_library(), which, gemm)
+                                                     : through_overloads(context, gemm);
   }
   if (bench.cublas()) problem.rival = through_c(*bench.cublas(), which, gemm);
   if (bench.openblas()) problem.rival = through_openblas(*bench.openblas(), gemm);

@@ -5,6 +5,8 @@
 #include <memory>
 #include <string>
 
+#include "bench/catalogue.hpp"
+
 namespace blasalt::bench {
 
 /// A routine with its arguments bound.
@@ -22,9 +24,11 @@ class Library {
     return reinterpret_cast<Signature*>(address_of(name));
   }
 
- private:
   [[nodiscard]] void* address_of(const std::string& name) const;
+  /// Null where those two throw.
+  [[nodiscard]] void* address_if_any(const std::string& name) const;
 
+ private:
   void* library_;
 };
 
@@ -43,6 +47,8 @@ class CublasLibrary {
       check(name.c_str(), function(handle, args...));
     };
   }
+
+  [[nodiscard]] Call bind(const catalogue::Invocation& call) const;
 
  private:
   static void check(const char* function, int status);

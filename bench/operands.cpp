@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t kPeriod = 262139;
 /// How many numbers are brought to the host at a time.
 constexpr std::size_t kChunk = std::size_t{1} << 20U;
+constexpr std::size_t kSampledChunks = 4;
 
 /// Calls visitor(std::type_identity<Real>{}, count) for the real numbers that make up the elements.
 template <class Visitor>
@@ -34,11 +35,12 @@ void* Operands::add(ElementType type, Index size, Index count) {
   return buffers_.emplace_back(context_, "bench", type, size, count).operand().data;
 }
 
-void* Operands::add_random(ElementType type, Index size, Index count) {
+void* Operands::add_random(ElementType type, Index size, Index count, double scale) {
   void* const data = add(type, size, count);
   visit_reals({data, type, size * count}, [&]<class Real>(std::type_identity<Real>, std::size_t total) {
     Real* const reals = static_cast<Real*>(data);
-    const auto period = random_values<Real>(std::min(total, kPeriod), static_cast<std::uint32_t>(buffers_.size()));
+    auto period = random_values<Real>(std::min(total, kPeriod), static_cast<std::uint32_t>(buffers_.size()));
+    for (Real& value : period) value = static_cast<Real>(static_cast<double>(value) * scale);
     copy_bytes(context_, reals, period.data(), period.size() * sizeof(Real));
     for (std::size_t filled = period.size(); filled < total; filled *= 2) {
       copy_bytes(context_, reals + filled, reals, std::min(filled, total - filled) * sizeof(Real));
@@ -57,13 +59,15 @@ void Operands::assign(const Elements& to, const Elements& from) const {
   copy_bytes(context_, to.data, from.data, static_cast<std::size_t>(from.size * size_of(from.type)));
 }
 
-double Operands::distance(const Elements& got, const Elements& expected, double least_scale) const {
+double Operands::distance(const Elements& got, const Elements& expected, double least_scale, bool sampled) const {
   return visit_reals(got, [&]<class Real>(std::type_identity<Real>, std::size_t total) {
     std::vector<Real> ours(std::min(total, kChunk));
     std::vector<Real> theirs(ours.size());
     double worst = 0;
     double scale = least_scale;
+    const std::size_t step = sampled ? total / kChunk / kSampledChunks + 1 : 1;
     for (std::size_t first = 0; first < total; first += kChunk) {
+      if (first / kChunk % step != 0 && first + kChunk < total) continue;
       const std::size_t count = std::min(kChunk, total - first);
       copy_bytes(context_, ours.data(), static_cast<const Real*>(got.data) + first, count * sizeof(Real));
       copy_bytes(context_, theirs.data(), static_cast<const Real*>(expected.data) + first, count * sizeof(Real));

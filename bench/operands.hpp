@@ -34,8 +34,8 @@ class Operands {
 
   [[nodiscard]] Memory memory() const { return context_.memory(); }
 
-  /// `count` runs of `size` elements, whose real and imaginary parts are like random_values'.
-  void* add_random(ElementType type, Index size, Index count);
+  /// `count` runs of `size` elements, whose real and imaginary parts are like random_values', times `scale`.
+  void* add_random(ElementType type, Index size, Index count, double scale = 1);
 
   /// The array of first + i * stride, for each i under `count`.
   template <class T>
@@ -51,8 +51,9 @@ class Operands {
   void assign(const Elements& to, const Elements& from) const;
 
   /// The largest difference between two runs' real or imaginary parts, over the largest in `expected` or `least_scale`
-  /// if that is more. Infinite unless all are finite.
-  [[nodiscard]] double distance(const Elements& got, const Elements& expected, double least_scale) const;
+  /// if that is more. Infinite unless all are finite. If `sampled`, only parts of a long run count: both ends, and some
+  /// between.
+  [[nodiscard]] double distance(const Elements& got, const Elements& expected, double least_scale, bool sampled) const;
 
  private:
   void* add(ElementType type, Index size, Index count);

@@ -55,17 +55,19 @@ void write_means(std::ostream& out, const Bench& bench, std::span<const Result> 
 void write_table(std::ostream& out, const Bench& bench, std::span<const Result> results, bool with_details) {
   std::size_t width = 0;
   for (const Result& result : results) width = std::max(width, result.which.name().size());
-  constexpr const char* kRow = "{:<{}} {:>9} {:>11} {:>11} {:>7} {:>6}  {:<8} {}\n";
+  constexpr const char* kRow = "{:<{}} {:>9} {:>11} {:>11} {:>7} {:>6} {:>6}  {:<8} {}\n";
 
   out << fmt::format("blasalt {} on {}\n", version(), bench.context().device().name);
   if (!bench.rival_absence().empty()) out << fmt::format("No {}: {}\n", bench.rival_name(), bench.rival_absence());
   out << '\n'
       << fmt::format(kRow, "case", width, "floor us", fmt::format("{} us", bench.rival_name()), "blasalt us", "TFLOP/s",
-                     "ratio", "engine", "answer");
+                     "GB/s", "ratio", "engine", "answer");
   for (const Result& result : results) {
+    const double rate = result.rate(result.our_seconds);
+    const bool bandwidth = result.which.routine->bound_by_memory();
     out << fmt::format(kRow, result.which.name(), width, figure(result.floor_seconds * kMicro, 1),
                        figure(result.rival_seconds * kMicro, 1), figure(result.our_seconds * kMicro, 1),
-                       figure(result.teraflops(result.our_seconds), bench.context().is_gpu() ? 1 : 3),
+                       figure(bandwidth ? 0 : rate, bench.context().is_gpu() ? 1 : 3), figure(bandwidth ? rate : 0, 1),
                        figure(result.ratio(), 2), result.engine.engine,
                        verdict_of(result) + (with_details ? "  " + result.engine.details : ""));
   }
@@ -74,7 +76,7 @@ void write_table(std::ostream& out, const Bench& bench, std::span<const Result> 
 
 void write_csv_header(std::ostream& out) {
   out << "family,routine,type,sizes,ops,floor_us,rival_us,blasalt_us,blasalt_tflops,ratio,rival,engine,details,"
-         "answer\n";
+         "answer,increment,blasalt_gbps\n";
 }
 
 void write_csv_row(std::ostream& out, const Bench& bench, const Result& result) {
@@ -86,7 +88,8 @@ void write_csv_row(std::ostream& out, const Bench& bench, const Result& result) 
     out << figure(value, 3, "") << ',';
   }
   out << bench.rival_name() << ',' << result.engine.engine << ',' << std::quoted(result.engine.details, '"', '"') << ','
-      << std::quoted(verdict_of(result), '"', '"') << '\n';
+      << std::quoted(verdict_of(result), '"', '"')
+      << fmt::format(",{},{}\n", which.increment, figure(result.gigabytes_per_second(result.our_seconds), 3, ""));
 }
 
 }  // namespace blasalt::bench

@@ -18,6 +18,12 @@ if(BLASALT_TESTS)
     blasalt_test_cli(Bench.Agrees.${interface} "Zgemm_batched 5x7x9x3 CT[^\n]* ok\n.*the gemm family.*status 0"
       ${bench} --interface ${interface} --size 33x17x9,5x7x9x3 --ops NN,CT)
   endforeach()
+  blasalt_test_cli(Bench.Agrees.vectors
+    "Ziamin 70 inc=-2[^\n]* ok\n.*Ztbsv 70x9 LTN inc=-2[^\n]* ok\n.*level1 family.*level2 family.*reshape family.*status 0"
+    ${bench} --size 70,70x9 --inc=1,-2 --rounds 1)
+  blasalt_test_cli(Bench.ChartsBandwidth "<svg.*Ddot, in GB/s.*<polyline.*status 0"
+    ${bench} --size 8,16 --filter Ddot --svg /dev/stdout)
+  blasalt_test_cli(Bench.RefusesAZeroIncrement "--inc.*status [1-9]" ${bench} --inc 0)
   blasalt_test_cli(Bench.DrawsShapes "3/3.*status 0" ${bench} --random 3 --max-size 40 --filter "Dgemm ")
   blasalt_test_cli(Bench.WritesCsv "gemm,gemm,S,8x9x10,NN,,[0-9.]+,[0-9.]+,.*status 0"
     ${bench} --size 8x9x10 --csv /dev/stdout)

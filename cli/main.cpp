@@ -30,13 +30,19 @@ void add_selection(CLI::App& command, bench::Selection& selection) {
   command.add_option("--types", selection.types, "Some of the letters HSDCZ")
       ->check(spelled_with("HSDCZ", std::string::npos, "some of the letters HSDCZ"));
   command.add_option("--size", "Shapes to time in place of the table's")
-      ->type_name("MxNxK[xBATCH],...")
+      ->type_name("N|MxN|NxK|MxNxK[xBATCH],...")
       ->delimiter(',')
       ->take_all()
       ->each([&selection](const std::string& text) { selection.shapes.push_back(bench::parse_shape(text)); });
-  command.add_option("--ops", selection.ops, "Transpositions of A and B; NN by default, and random for random shapes")
+  command
+      .add_option(
+          "--ops", selection.ops,
+          "Transpositions of A and B; NN by default, also TN for level 2 and geam, and random for random shapes")
       ->delimiter(',')
       ->check(CLI::IsMember({"NN", "NT", "NC", "TN", "TT", "TC", "CN", "CT", "CC"}));
+  command.add_option("--inc", selection.increments, "Increments of the vectors; 1 by default")
+      ->delimiter(',')
+      ->check(CLI::Range(1, kLargestInt) | CLI::Range(-kLargestInt, -1));
   CLI::Option* random =
       command.add_option("--random", selection.random_shapes, "Time this many shapes with log-uniform m, n and k")
           ->check(CLI::Range(1, kMostRandomShapes));
@@ -59,7 +65,7 @@ CLI::App* add_bench(CLI::App& app, BenchOptions& options) {
   command
       ->add_option_function<std::string>(
           "--interface", [&options](const std::string& name) { options.interface = interfaces.at(name); },
-          "Call blasalt on views, by the blas overloads (the default), or by the C library")
+          "Call products on views, by the blas overloads (the default), or as all else is called: by the C library")
       ->check(CLI::IsMember(interfaces));
   command->add_flag("--pedantic", options.pedantic, "Run blasalt in pedantic mode, on the native engine");
   command->add_option("--rounds", options.rounds, "Samples for each median; 7 by default, and 3 for slow cases")
