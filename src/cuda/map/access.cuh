@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <type_traits>
 
 #include "cuda/numbers.cuh"
@@ -73,7 +74,7 @@ template <class T>
 inline constexpr int kWidestRun = kVectorBytes / sizeof(T);
 
 /// How far `address` is past a multiple of `boundary` bytes.
-__host__ __device__ inline int misalignment(const void* address, std::size_t boundary) {
+inline int misalignment(const void* address, std::size_t boundary) {
   return static_cast<int>(reinterpret_cast<std::uintptr_t>(address) % boundary);
 }
 

@@ -9,7 +9,8 @@
 namespace blasalt::gpu {
 namespace {
 
-/// Tiles are square. Floats take wide ones, whose lines are as long as the other types', if they can fill them.
+/// Tiles are square. Floats take wide ones, whose lines are as long as the other types', unless that would leave
+/// three quarters of each empty.
 constexpr int kNarrowSide = 32;
 constexpr int kWideSide = 64;
 /// Entries of each input that a thread has in flight.
@@ -114,7 +115,7 @@ void launch_tiles(const Queue& queue, const detail::MatrixMap& task) {
 }  // namespace
 
 void launch_crossed_add(const Queue& queue, const detail::MatrixMap& task) {
-  if (task.c.entries.type == ElementType::Float32 && std::min(task.c.rows(), task.c.cols()) > kNarrowSide) {
+  if (task.c.entries.type == ElementType::Float32 && std::min(task.c.rows(), task.c.cols()) > kWideSide / 4) {
     launch_tiles<float, kWideSide>(queue, task);
   } else {
     visit_blas_type(task.c.entries.type,

@@ -108,11 +108,15 @@ bool first_term_is_crossed(const MatrixMap& task) { return !task.alpha.known_to_
 }  // namespace
 
 void run(const Queue& queue, const MatrixMap& task) {
-  if (task.kind == MatrixMap::Kind::Add && task.c.rows() >= kFewestTiledRows && task.c.cols() >= kFewestTiledCols) {
-    if (first_term_is_crossed(task)) return launch_crossed_add(queue, task);
-    if (const MatrixMap other = commuted(task); first_term_is_crossed(other)) return launch_crossed_add(queue, other);
+  const bool tiled =
+      task.kind == MatrixMap::Kind::Add && task.c.rows() >= kFewestTiledRows && task.c.cols() >= kFewestTiledCols;
+  if (tiled && first_term_is_crossed(task)) {
+    launch_crossed_add(queue, task);
+  } else if (tiled && first_term_is_crossed(commuted(task))) {
+    launch_crossed_add(queue, commuted(task));
+  } else {
+    launch_swept(queue, task);
   }
-  launch_swept(queue, task);
 }
 
 }  // namespace blasalt::gpu

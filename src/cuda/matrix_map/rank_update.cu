@@ -1,6 +1,4 @@
 // ger, syr, her, spr, hpr and their kin of rank two: one sweep over the stored entries.
-#include <utility>
-
 #include "cuda/families.hpp"
 #include "cuda/matrix_map/sweep.cuh"
 

@@ -10,7 +10,7 @@
 // which are now adjacent in memory, and run on into the next row. A thread's entries are always 32 rows apart, so in a
 // matrix without gaps every access of a warp is again to whole cache lines.
 //
-// Whole lines matter most to an update: one whose warps share lines takes up to three times as long.
+// Whole lines matter most to an update: on an H100, one whose accesses straddle lines takes up to three times as long.
 #pragma once
 
 #include <cutlass/fast_math.h>

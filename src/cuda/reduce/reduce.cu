@@ -116,7 +116,7 @@ void launch_reduction(const Queue& queue, Stations& stations, const detail::Redu
     return;
   }
 
-  const Index chunks = ceil_div(task.x.rows, kChunk<T>);
+  const auto chunks = ceil_div(task.x.rows, kChunk<T>);
   const Index most = Index{queue.hardware.multiprocessors} * kBlocksPerMultiprocessor;
   const auto blocks = static_cast<unsigned>(chunks <= kMostChunksAlone ? 1 : std::min(chunks, most));
   const Loan loan = blocks > 1 ? stations.lend(queue.stream, 1, blocks * sizeof(Partial))
