@@ -19,6 +19,12 @@ constexpr Structured triangle_of(const Structured& matrix, Uplo uplo) {
   return uplo == Lower ? narrowed(matrix, matrix.below, 0) : narrowed(matrix, 0, matrix.above);
 }
 
+/// The same matrix, as its other triangle: it is its own transpose, or adjoint. One with no mirror stays as it is.
+constexpr Structured from_other_triangle(const Structured& matrix) {
+  if (matrix.mirror == Mirror::None) return matrix;
+  return matrix.mirror == Mirror::Hermitian ? matrix.transposed().conjugate() : matrix.transposed();
+}
+
 /// The band matrix with `rows` rows whose entry (i, j) is entry (above + i - j, j) of `storage`.
 constexpr Structured in_band_storage(Operand storage, Index rows, Index above) {
   const Index below = storage.rows - 1 - above;

@@ -3,9 +3,8 @@
 #include <cstdlib>
 
 #include "blasalt/multiply.hpp"
-#include "core/arguments.hpp"
 #include "core/backend.hpp"
-#include "ops/overlap.hpp"
+#include "ops/checks.hpp"
 #include "ops/strides.hpp"
 
 namespace blasalt {
@@ -13,8 +12,6 @@ namespace {
 
 using detail::Operand;
 using detail::Product;
-using detail::refuse;
-using detail::shape_of;
 
 /// The form that Backend::multiply describes.
 Product normal_form(Product product) {
@@ -25,24 +22,7 @@ Product normal_form(Product product) {
 }
 
 void check(const char* routine, const Context& context, const Product& product) {
-  const auto& [a, b, c, alpha, beta] = product;
-  if (a.cols != b.rows) {
-    refuse(routine, "A is {} and B is {}, but A's columns must match B's rows", shape_of(a), shape_of(b));
-  }
-  const auto count_fits = [&](const Operand& input) { return input.count == 1 || input.count == product.count(); };
-  if (c.rows != a.rows || c.cols != b.cols || !count_fits(a) || !count_fits(b)) {
-    refuse(routine, "C is {}, but A is {} and B is {}", shape_of(c), shape_of(a), shape_of(b));
-  }
-  detail::check_reachable(routine, "A", a, context.memory());
-  detail::check_reachable(routine, "B", b, context.memory());
-  detail::check_reachable(routine, "C", c, context.memory());
-  if (c.conjugated) refuse(routine, "C is conjugated; conjugate A, B and the factors instead");
-  if (ops::overlaps_itself(c)) {
-    refuse(routine, "C is {} with strides {}, {} and {}, so it overlaps itself", shape_of(c), c.row_stride,
-           c.col_stride, c.batch_stride);
-  }
-  if (ops::overlap(c, a)) refuse(routine, "C overlaps A; give the result its own memory");
-  if (ops::overlap(c, b)) refuse(routine, "C overlaps B; give the result its own memory");
+  ops::Checks(routine, context).product(product.a, product.a, product.b, product.c);
 }
 
 }  // namespace

@@ -20,8 +20,19 @@ struct Runs {
   Index pitch;
 };
 
-/// Nothing for a matrix whose strides are not those of a forward vector, a column-major or a row-major matrix.
+/// The same addresses, with each row once and in rising order.
+Operand with_rising_rows(Operand matrix) {
+  if (matrix.row_stride == 0) matrix.rows = 1;
+  if (matrix.row_stride < 0) {
+    matrix.offset += (matrix.rows - 1) * matrix.row_stride;
+    matrix.row_stride = -matrix.row_stride;
+  }
+  return matrix;
+}
+
+/// Nothing for a matrix whose strides are not those of a vector, a column-major or a row-major matrix.
 std::optional<Runs> runs_of(Operand matrix) {
+  matrix = with_rising_rows(with_rising_rows(matrix).transposed()).transposed();
   if (matrix.rows != 1 && matrix.row_stride != 1) matrix = matrix.transposed();
   if (matrix.rows != 1 && matrix.row_stride != 1) return std::nullopt;
   const auto start = reinterpret_cast<std::intptr_t>(detail::address_of(matrix)) / size_of(matrix.type);

@@ -6,6 +6,7 @@
 #include "core/arguments.hpp"
 #include "core/backend.hpp"
 #include "core/rotations.hpp"
+#include "core/storage.hpp"
 #include "ops/multiply.hpp"
 #include "ops/overlap.hpp"
 #include "ops/strides.hpp"
@@ -14,7 +15,6 @@ namespace blasalt::ops {
 namespace {
 
 using detail::MatrixMap;
-using detail::Mirror;
 using detail::Operand;
 using detail::Structured;
 using detail::VectorMap;
@@ -104,9 +104,7 @@ void run(const Context& context, detail::VectorProduct task) {
   tidy(task.a);
   tidy(task.x);
   tidy(task.y);
-  if (task.a.mirror != Mirror::None && !task.a.column_major()) {  // A is A^T, or A^H
-    task.a = task.a.mirror == Mirror::Hermitian ? task.a.transposed().conjugate() : task.a.transposed();
-  }
+  if (!task.a.column_major()) task.a = detail::from_other_triangle(task.a);
   context.backend().run(task);
 }
 
