@@ -87,7 +87,12 @@ void add_matrices(T alpha, const Operand& a, T beta, const Operand& b, const Str
     for_each_column<T>(c, runs_across(a) || runs_across(b), [&](Index j, const Column<T>& column) {
       const Line<T> x = piece_of(a, j, column);
       const Line<T> y = piece_of(b, j, column);
-      for (Index i = 0; i < x.size; ++i) column.entries[i] = times(alpha, x.value(i)) + times(beta, y.value(i));
+      if (y.data == column.entries.data && x.data != y.data && !y.conjugated && x.stride == 1) {
+        if (beta != T(1)) scale(beta, y);
+        add(alpha, x, y);
+      } else {
+        for (Index i = 0; i < x.size; ++i) column.entries[i] = times(alpha, x.value(i)) + times(beta, y.value(i));
+      }
     });
   }
 }

@@ -76,7 +76,7 @@ void multiply(T alpha, const Structured& a, const Line<T>& x, T beta, const Line
     scale(beta, y);
   }
   if (alpha == T(0)) return;
-  if (const auto stored = stored_form(a, x, y); stored && !x.conjugated) {
+  if (const auto stored = stored_form(a, x, &y); stored && !x.conjugated) {
     if (a.mirror == Mirror::None) {
       if (add_general(alpha, *stored, x, y)) return;
     } else if (BlasReal<T> || a.mirror == Mirror::Hermitian) {
@@ -90,7 +90,7 @@ void multiply(T alpha, const Structured& a, const Line<T>& x, T beta, const Line
 /// x = A x, for a triangular A.
 template <class T>
 void multiply_in_place(const Structured& matrix, const Line<T>& x) {
-  const auto a = stored_form(matrix, x, x);
+  const auto a = stored_form(matrix, x, &x);
   if (!a) {
     const auto scratch = make_scratch<T>("multiply", x.size);
     const Line<T> original{scratch.get(), x.size, 1};
@@ -124,7 +124,7 @@ void solve_by_lines(const Structured& a, const Line<T>& x) {
 
 template <class T>
 void solve(const Structured& matrix, const Line<T>& x) {
-  const auto a = stored_form(matrix, x, x);
+  const auto a = stored_form<T>(matrix, x, nullptr);
   if (!a) {
     solve_by_lines(matrix, x);
   } else if (a->storage == Storage::Full) {

@@ -38,6 +38,16 @@ T conjugate_if(bool condition, T value) {
   return value;
 }
 
+/// |re| + |im|.
+template <class T>
+RealOf<T> magnitude(T entry) {
+  if constexpr (BlasComplex<T>) {
+    return std::abs(entry.real()) + std::abs(entry.imag());
+  } else {
+    return std::abs(entry);
+  }
+}
+
 /// The textbook product. std::complex's own looks for infinities in every result, which keeps loops from vectorising.
 template <class T>
 T times(T a, T b) {

@@ -57,7 +57,7 @@ void update(const RankUpdate& task) {
   if (alpha == T(0)) return;
   const auto x = Line<T>::of(task.x);
   const auto y = Line<T>::of(task.y);
-  const auto a = stored_form(task.a, x, y);
+  const auto a = stored_form(task.a, x, &y);
   const bool takes = a && a->storage != Storage::Band && !x.conjugated;
   if (takes && task.a.mirror == Mirror::None) {
     update_general(alpha, *a, x, y);

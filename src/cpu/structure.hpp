@@ -26,27 +26,28 @@ struct Stored {
 };
 
 /// OpenBLAS copies a level-2 routine's vectors, once for each thread, into a buffer whose size it never checks.
-/// Only a full matrix's routines on contiguous vectors do without.
+/// On contiguous vectors, a general matrix's routines and the solves do without.
 template <class T>
 bool fits_buffer(const detail::Structured& a) {
   constexpr Index kBufferBytes = Index{16} << 20U;
   return (a.rows() + a.cols()) * Index{sizeof(T)} <= kBufferBytes / openblas_get_num_threads();
 }
 
-/// Nothing if OpenBLAS cannot take the matrix as it lies, beside these vectors.
+/// Nothing if OpenBLAS cannot take the matrix as it lies, beside these vectors. A solve has no y.
 template <class T>
-std::optional<Stored<T>> stored_form(const detail::Structured& a, const Line<T>& x, const Line<T>& y) {
+std::optional<Stored<T>> stored_form(const detail::Structured& a, const Line<T>& x, const Line<T>* y) {
   const bool transposed = !a.column_major();
   const detail::Structured s = transposed ? a.transposed() : a;
   const Index step = s.entries.col_stride;
-  if (s.entries.row_stride != 1 || step >= kLargestSize || !x.walkable() || !y.walkable()) return std::nullopt;
+  if (s.entries.row_stride != 1 || step >= kLargestSize || !x.walkable() || (y && !y->walkable())) return std::nullopt;
 
   const bool general = s.below == s.rows() - 1 && s.above == s.cols() - 1;
   const bool triangle = s.rows() == s.cols() && std::min(s.below, s.above) == 0 && s.below + s.above == s.rows() - 1;
   const bool full = (general || triangle) && step >= s.rows();
   const Storage storage = s.packed() ? Storage::Packed : full ? Storage::Full : Storage::Band;
   if (storage == Storage::Band && step < s.below + s.above) return std::nullopt;
-  if (!(general && full && x.stride == 1 && y.stride == 1) && !fits_buffer<T>(a)) return std::nullopt;
+  const bool unbuffered = x.stride == 1 && (!y || (general && full && y->stride == 1));
+  if (!unbuffered && !fits_buffer<T>(a)) return std::nullopt;
 
   return Stored<T>{.storage = storage,
                    .op = op_of(transposed, s.entries.conjugated),
