@@ -1,8 +1,10 @@
 // What only a GPU has: streams, graphs, a workspace, and memory that runs short.
 #include <algorithm>
+#include <future>
 #include <memory>
 
 #include "cases.hpp"
+#include "core/backend.hpp"
 #include "expect.hpp"
 #include "support/fixture.hpp"
 #include "support/graph.hpp"
@@ -171,6 +173,32 @@ TEST_F(Gpus, TheWorkspaceIsKeptUntilItIsReleased) {
   context().set_workspace_limit(0);
   EXPECT_EQ(context().workspace_size(), 0U);
   EXPECT_TRUE(trial.is_right());
+}
+
+TEST_F(Gpus, ProductsRunWhileAnotherThreadCaptures) {
+  const Stream own;
+  const Stream captured;
+  context().set_stream(own.get());
+  for (const Case& test : routes()) {
+    Trial trial(context(), test);
+    const Graph graph(captured.get(), [&] {
+      std::async(std::launch::async, [&] { detail::multiply(context(), trial.product()); }).get();
+    });
+    EXPECT_TRUE(trial.is_right());
+  }
+}
+
+TEST_F(Gpus, LargeProductsTakeNullInputsWithAZeroAlphaOnTheDevice) {
+  for (const ElementType type : {ElementType::Float16, ElementType::Float32}) {
+    Case test = large(type);
+    test.alpha = 0;
+    test.scalars_by_address = true;
+    Trial trial(context(), test);
+    detail::Product product = trial.product();
+    product.a.data = product.b.data = nullptr;
+    context().backend().multiply(product);
+    EXPECT_TRUE(trial.is_right());
+  }
 }
 
 TEST_F(Gpus, ProductsSucceedWhenMemoryIsFull) {

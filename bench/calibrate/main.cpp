@@ -87,13 +87,13 @@ void add_samples(const Context& context, const Hardware& hardware, ElementType t
     if (std::max({product.m() * product.n(), product.m() * product.k(), product.n() * product.k()}) * product.count() >
         kMostEntries)
       continue;
-    const Limits limits{.math_mode = done % 8 == 0 ? MathMode::Pedantic : MathMode::Default};
-    const double best = plan_product(product, hardware, limits).seconds;
+    const MathMode mode = done % 8 == 0 ? MathMode::Pedantic : MathMode::Default;
+    const double best = plan_product(product, hardware, mode).seconds;
     if (best > kLongestSeconds) continue;
     const auto first = static_cast<std::ptrdiff_t>(samples.size());
-    for (const Plan& plan : candidate_plans(product, hardware, limits)) {
+    for (const Plan& plan : candidate_plans(product, hardware, mode)) {
       if (plan.seconds > kHopeless * best) continue;
-      const auto call = [&] { run_plan(plan, product, {nullptr, hardware}, workspace, kDefaultWorkspaceLimit); };
+      const auto call = [&] { run_plan(plan, product, {nullptr, hardware}, workspace); };
       samples.push_back({product, plan, time_plan(context, call, plan.seconds), 0});
     }
     const std::span own(samples.begin() + first, samples.end());

@@ -4,8 +4,6 @@
 #include <cuda_runtime_api.h>
 #include <fmt/format.h>
 
-#include <memory>
-
 #include "blasalt/error.hpp"
 
 namespace blasalt::cublas {
@@ -26,16 +24,6 @@ Gpu current_gpu() {
 
 cublasHandle_t new_handle(const Context& context) {
   return reinterpret_cast<cublasHandle_t>(new Handle{.context = context});
-}
-
-/// Waits for the whole GPU, since programs often destroy a handle's stream before the handle.
-/// Failures are ignored, as in cuBLAS: handles are also destroyed after a fault, and while CUDA shuts down.
-void wait_for_gpu(int index) {
-  int current = index;
-  cudaGetDevice(&current);
-  if (current != index) cudaSetDevice(index);
-  cudaDeviceSynchronize();
-  if (current != index) cudaSetDevice(current);
 }
 
 }  // namespace
@@ -69,10 +57,7 @@ cublasStatus_t blasaltCreateCpu(cublasHandle_t* handle) {
 }
 
 cublasStatus_t cublasDestroy_v2(cublasHandle_t handle) {
-  return impl::status_of([&] {
-    const std::unique_ptr<impl::Handle> state(&impl::state_of("cublasDestroy", handle));
-    if (state->context.is_gpu()) impl::wait_for_gpu(state->context.device().index);
-  });
+  return impl::status_of([&] { delete &impl::state_of("cublasDestroy", handle); });
 }
 
 }  // extern "C"

@@ -1,5 +1,5 @@
 # Planning, cutting and sizing scratch memory are plain C++, built and tested with or without nvcc.
-add_library(blasalt_planner STATIC product/cost.cpp product/planner.cpp product/scratch.cpp)
+add_library(blasalt_planner STATIC product/blocks.cpp product/cost.cpp product/planner.cpp product/scratch.cpp)
 target_link_libraries(blasalt_planner PRIVATE blasalt_internal)
 
 if(NOT BLASALT_CUDA)

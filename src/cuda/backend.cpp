@@ -7,6 +7,7 @@
 
 #include "cuda/devices.hpp"
 #include "cuda/families.hpp"
+#include "cuda/product/blocks.hpp"
 #include "cuda/product/driver.hpp"
 #include "cuda/runtime.hpp"
 #include "cuda/workspace.hpp"
@@ -18,6 +19,13 @@ class GpuBackend final : public detail::Backend {
  public:
   explicit GpuBackend(const Device& device)
       : Backend(device.info), hardware_(device.hardware), workspace_(device.info.index) {}
+
+  /// Waits for the whole GPU, since programs often destroy a stream before the context that used it. Failures are
+  /// ignored: contexts also go after a fault, and while CUDA shuts down.
+  ~GpuBackend() override {
+    const DeviceScope scope(device().index);
+    cudaDeviceSynchronize();
+  }
 
   void* allocate(std::size_t bytes) override {
     const DeviceScope scope(device().index);
@@ -70,7 +78,7 @@ class GpuBackend final : public detail::Backend {
   }
 
   Explanation explain(const Product& product) override {
-    return describe(plan_within(product, hardware_, settings().math_mode, settings().workspace_limit));
+    return describe(choose(product, hardware_, settings().math_mode, settings().workspace_limit).plan);
   }
 
   void run(const detail::VectorMap& task) override { queue(task); }

@@ -20,26 +20,25 @@ inline void check(cudaError_t status, const char* doing) {
   if (status != cudaSuccess) fail(status, doing);
 }
 
-/// Makes a device current, and puts the caller's back afterwards.
+/// A function of CUDA's driver, or null. It is found through the runtime, so the library loads where there is no
+/// driver.
+void* driver_function(const char* name) noexcept;
+
+/// Binds a device to the calling thread, and afterwards puts back what was bound before, even if that was nothing.
 /// It never throws, so destructors may use it: after a failure here, the next CUDA call fails too.
 class DeviceScope {
  public:
-  explicit DeviceScope(int device) noexcept : device_(device), previous_(device) {
-    cudaGetDevice(&previous_);
-    if (previous_ != device_) cudaSetDevice(device_);
-  }
+  explicit DeviceScope(int device) noexcept;
   DeviceScope(const DeviceScope&) = delete;
   DeviceScope& operator=(const DeviceScope&) = delete;
-  ~DeviceScope() {
-    if (previous_ != device_) cudaSetDevice(previous_);
-  }
+  ~DeviceScope();
 
  private:
-  int device_;
-  int previous_;
+  void* previous_ = nullptr;  // the driver's context
+  bool changed_ = false;
 };
 
-/// Lets this thread do housekeeping that belongs to no stream while some stream is being captured into a graph.
+/// While any thread captures a graph, CUDA refuses all threads the calls that manage memory. This lifts that ban.
 class OutsideCapture {
  public:
   OutsideCapture() noexcept { cudaThreadExchangeStreamCaptureMode(&mode_); }

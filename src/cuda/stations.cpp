@@ -70,10 +70,7 @@ Loan Stations::lend(cudaStream_t stream, std::size_t counters, std::size_t bytes
   const std::size_t own_counters =
       !loan.station_ || counters > kCounters ? round_up(counters * sizeof(unsigned), kLineBytes) : 0;
   const std::size_t own_bytes = !loan.station_ || bytes > kBytes ? bytes : 0;
-  if (own_counters + own_bytes == 0) return loan;
-  loan.scratch_ =
-      workspace_.allowance(own_counters + own_bytes) > 0 ? workspace_.take(own_counters + own_bytes, stream) : nullptr;
-  if (!loan.scratch_) fail(cudaErrorMemoryAllocation, "taking scratch memory");
+  loan.scratch_ = workspace_.require(own_counters + own_bytes, stream);
   if (own_counters > 0) {
     loan.counters_ = reinterpret_cast<unsigned*>(loan.scratch_.get());
     check(cudaMemsetAsync(loan.counters_, 0, own_counters, stream), "zeroing counters");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <tuple>
 
 #include "cuda/runtime.hpp"
 
@@ -12,6 +13,11 @@ namespace {
 constexpr std::size_t kShareOfFreeMemory = 4;
 
 }  // namespace
+
+void ReturnInStreamOrder::operator()(std::byte* memory) const noexcept {
+  const OutsideCapture even_while_others_capture;
+  cudaFreeAsync(memory, stream);
+}
 
 Workspace::Workspace(int device) {
   const DeviceScope scope(device);
@@ -41,6 +47,8 @@ std::size_t Workspace::allowance(std::size_t wanted) {
 }
 
 Scratch Workspace::take(std::size_t bytes, cudaStream_t stream) {
+  if (bytes == 0) return {nullptr, {stream}};
+  const OutsideCapture even_while_others_capture;
   void* memory = nullptr;
   const cudaError_t status = cudaMallocFromPoolAsync(&memory, bytes, pool_, stream);
   if (status == cudaErrorMemoryAllocation) {
@@ -49,6 +57,13 @@ Scratch Workspace::take(std::size_t bytes, cudaStream_t stream) {
   }
   check(status, "taking scratch memory");
   return {static_cast<std::byte*>(memory), {stream}};
+}
+
+Scratch Workspace::require(std::size_t bytes, cudaStream_t stream) {
+  std::ignore = allowance(bytes);  // which sets how much the pool keeps afterwards
+  Scratch scratch = take(bytes, stream);
+  if (!scratch && bytes > 0) fail(cudaErrorMemoryAllocation, "taking scratch memory");
+  return scratch;
 }
 
 std::size_t Workspace::size() const {

@@ -12,7 +12,7 @@ namespace blasalt::gpu {
 
 struct ReturnInStreamOrder {
   cudaStream_t stream;
-  void operator()(std::byte* memory) const noexcept { cudaFreeAsync(memory, stream); }
+  void operator()(std::byte* memory) const noexcept;
 };
 
 /// Memory for the work that is queued on one stream during this object's life.
@@ -29,8 +29,11 @@ class Workspace {
   /// How much a call that would like `wanted` bytes may take. The rest of the program keeps most of the free memory.
   [[nodiscard]] std::size_t allowance(std::size_t wanted);
 
-  /// Null if the device has no room.
+  /// Null for no bytes, or if the device has no room.
   [[nodiscard]] Scratch take(std::size_t bytes, cudaStream_t stream);
+
+  /// For a call that cannot do with less. Throws OutOfMemory.
+  [[nodiscard]] Scratch require(std::size_t bytes, cudaStream_t stream);
 
   [[nodiscard]] std::size_t size() const;
 

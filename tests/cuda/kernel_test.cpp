@@ -86,12 +86,12 @@ TEST_P(GpuKernel, IsRightWithKWholeAndSliced) {
   if ((!variant.is_native() && !hardware.hopper_engines) || (widens && !hardware.fast_fp64)) {
     GTEST_SKIP() << "this GPU does not use the kernel";
   }
-  const Limits limits{.math_mode = variant.method == Method::Fma ? MathMode::Pedantic : MathMode::Default};
+  const MathMode mode = variant.method == Method::Fma ? MathMode::Pedantic : MathMode::Default;
   Workspace workspace(context().device().index);
   test::Trial trial(context());
   for (const Case& test : cases_for(variant)) {
     trial.prepare(test);
-    const std::vector<Plan> plans = candidate_plans(trial.product(), hardware, limits);
+    const std::vector<Plan> plans = candidate_plans(trial.product(), hardware, mode);
     const auto found = std::ranges::find(plans, &variant, &Plan::variant);
     ASSERT_NE(found, plans.end()) << describe(test);
     for (const Index length : {test.k, kSliceLength}) {
@@ -100,7 +100,7 @@ TEST_P(GpuKernel, IsRightWithKWholeAndSliced) {
       plan.slice_length = length;
       plan.slices = static_cast<int>(ceil_div(test.k, length));
       trial.reset();
-      ASSERT_TRUE(run_plan(plan, trial.product(), {nullptr, hardware}, workspace, kDefaultWorkspaceLimit));
+      run_plan(plan, trial.product(), {nullptr, hardware}, workspace);
       ASSERT_TRUE(trial.is_right()) << describe(plan).details;
     }
   }

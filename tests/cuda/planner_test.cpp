@@ -8,6 +8,7 @@
 #include <random>
 #include <vector>
 
+#include "cuda/product/blocks.hpp"
 #include "cuda/product/scratch.hpp"
 #include "support/case.hpp"
 
@@ -16,6 +17,7 @@ namespace {
 
 using enum ElementType;
 
+constexpr MathMode kDefault = MathMode::Default;
 constexpr Hardware kH100{.multiprocessors = 132,
                          .cycles_per_second = 1.98e9,
                          .bytes_per_second = 3.35e12,
@@ -54,8 +56,8 @@ std::vector<Product> random_products() {
   return products;
 }
 
-Method method_for(const Product& product, const Hardware& hardware, const Limits& limits = {}) {
-  return plan_product(product, hardware, limits).variant->method;
+Method method_for(const Product& product, const Hardware& hardware) {
+  return plan_product(product, hardware, kDefault).variant->method;
 }
 
 TEST(Planner, GivesLargeProductsTheFastestEngineAtHand) {
@@ -70,9 +72,9 @@ TEST(Planner, GivesLargeProductsTheFastestEngineAtHand) {
 
 TEST(Planner, FitsTheKernelToAnAwkwardShape) {
   EXPECT_EQ(method_for(product_of(Float32, 8, 8, 8, 100000), kH100), Method::Direct);
-  EXPECT_GE(plan_product(product_of(Float64, 64, 64, 262144), kH100, {}).slices, 32);
-  const Plan tall = plan_product(product_of(Float32, 8192, 12, 8192), kH100, {});
-  const Plan wide = plan_product(product_of(Float32, 12, 8192, 8192), kH100, {});
+  EXPECT_GE(plan_product(product_of(Float64, 64, 64, 262144), kH100, kDefault).slices, 32);
+  const Plan tall = plan_product(product_of(Float32, 8192, 12, 8192), kH100, kDefault);
+  const Plan wide = plan_product(product_of(Float32, 12, 8192, 8192), kH100, kDefault);
   EXPECT_EQ(tall.variant->tile.cols, kNarrowSide);
   EXPECT_EQ(wide.variant->tile.cols, kNarrowSide);
   EXPECT_NE(tall.transposed, wide.transposed);
@@ -81,7 +83,7 @@ TEST(Planner, FitsTheKernelToAnAwkwardShape) {
 TEST(Planner, SumsDoublesInTwoLevelsWhereTilesAreFew) {
   for (const ElementType type : {Float64, Complex64}) {
     for (const Index n : {300, 800, 1100, 2000}) {
-      const Plan plan = plan_product(product_of(type, n, n, n), kH100, {});
+      const Plan plan = plan_product(product_of(type, n, n, n), kH100, kDefault);
       EXPECT_TRUE(plan.variant->carries() || plan.slice_length <= 128) << n;
     }
   }
@@ -89,7 +91,7 @@ TEST(Planner, SumsDoublesInTwoLevelsWhereTilesAreFew) {
 
 TEST(Planner, KeepsPedanticModeToPlainArithmetic) {
   for (const Product& product : random_products()) {
-    for (const Plan& plan : candidate_plans(product, kH100, {.math_mode = MathMode::Pedantic})) {
+    for (const Plan& plan : candidate_plans(product, kH100, MathMode::Pedantic)) {
       ASSERT_TRUE(plan.variant->is_native());
       ASSERT_FALSE(is_single(product.c.type) && plan.variant->method == Method::Fp64Mma);
     }
@@ -98,7 +100,7 @@ TEST(Planner, KeepsPedanticModeToPlainArithmetic) {
 
 TEST(Planner, CoversKWithSlicesThatStartOnAStep) {
   for (const Product& product : random_products()) {
-    for (const Plan& plan : candidate_plans(product, kH100, {})) {
+    for (const Plan& plan : candidate_plans(product, kH100, kDefault)) {
       ASSERT_TRUE(std::isfinite(plan.seconds) && plan.seconds > 0);
       ASSERT_GE(plan.slices * plan.slice_length, product.k());
       if (plan.slices == 1) continue;
@@ -114,9 +116,9 @@ TEST(Planner, CoversKWithSlicesThatStartOnAStep) {
 TEST(Planner, AlwaysHasAPlanWithoutScratch) {
   for (const Hardware& hardware : {kH100, kA100, kGeForce}) {
     for (const Product& product : random_products()) {
-      const Plan plan = plan_product(product, hardware, {.may_use_scratch = false});
-      ASSERT_NE(plan.variant, nullptr);
-      ASSERT_TRUE(cut_to_fit(plan, oriented(plan, product), 0).has_value());
+      const auto [plan, cut] = choose(product, hardware, kDefault, 0);
+      ASSERT_GT(cut.block.count, 0);
+      ASSERT_EQ(lay_out(plan, job_for(plan, oriented(plan, product), cut.block), nullptr).bytes, 0U);
     }
   }
 }
@@ -125,7 +127,7 @@ TEST(Cutting, KeepsEveryBlockWithinTheBudgetAndOnTileCorners) {
   constexpr std::size_t kBudget = std::size_t{48} << 20U;
   int cut_products = 0;
   for (const Product& original : random_products()) {
-    const Plan plan = plan_product(original, kH100, {});
+    const Plan plan = plan_product(original, kH100, kDefault);
     const Product product = oriented(plan, original);
     const std::optional<Cut> cut = cut_to_fit(plan, product, kBudget);
     if (!cut) continue;
@@ -145,15 +147,24 @@ TEST(Cutting, KeepsEveryBlockWithinTheBudgetAndOnTileCorners) {
 
 TEST(Cutting, LeavesTheLargestProductsFewBlocks) {
   const Product product = product_of(Float32, 32768, 32768, 32768);
-  const Cut cut = cut_to_fit(plan_product(product, kH100, {}), product, kDefaultWorkspaceLimit).value_or(Cut{});
+  const Cut cut = cut_to_fit(plan_product(product, kH100, kDefault), product, kDefaultWorkspaceLimit).value_or(Cut{});
   EXPECT_GE(std::min(cut.block.rows, cut.block.cols), 8192);
+}
+
+TEST(Cutting, GivesWayToAnotherPlanOnlyWhenBlocksWouldStarve) {
+  const auto plan_with = [](const Product& product, std::size_t mebibytes) {
+    return choose(product, kH100, kDefault, mebibytes << 20U).plan;
+  };
+  const Product cube = product_of(Float32, 8192, 8192, 8192);
+  EXPECT_EQ(plan_with(cube, 200).variant, plan_product(cube, kH100, kDefault).variant);
+  EXPECT_TRUE(plan_with(cube, 20).variant->is_native());
+  EXPECT_GT(plan_with(product_of(Float32, 256, 256, Index{1} << 22), 4096).slices, 1);
 }
 
 TEST(Cutting, KeepsWhatKernelsCountWithinAnInt) {
   for (const Product& product :
        {product_of(Float16, Index{1} << 33, 1, 2), product_of(Float16, 1, 1, 1, Index{1} << 33)}) {
-    const Plan plan = plan_product(product, kH100, {.may_use_scratch = false});
-    const Block block = cut_to_fit(plan, oriented(plan, product), 0).value_or(Cut{}).block;
+    const Block block = choose(product, kH100, kDefault, 0).cut.block;
     EXPECT_GT(block.count, 0);
     EXPECT_LE(std::max({block.rows, block.cols, block.count}), kJobLimit);
   }
@@ -161,7 +172,7 @@ TEST(Cutting, KeepsWhatKernelsCountWithinAnInt) {
 
 TEST(Scratch, PacksAnInputThatTheBatchSharesOnce) {
   Product product = product_of(Float32, 2048, 2048, 2048, 8);
-  const Plan plan = plan_product(product, kH100, {});
+  const Plan plan = plan_product(product, kH100, kDefault);
   const auto bytes = [&] { return cut_to_fit(plan, product, kDefaultWorkspaceLimit).value_or(Cut{}).scratch_bytes; };
   const std::size_t apart = bytes();
   product.a.batch_stride = 0;

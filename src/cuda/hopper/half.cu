@@ -121,8 +121,8 @@ struct HalfEngine : PipelineShape<kIndex> {
 
 void launch_half(const Queue& queue, const Variant& variant, const Job& job, const WorkList& rejected) {
   visit_variant<ElementType::Float16, Method::HalfWgmma>(variant, [&](auto index) {
-    launch_pipeline<HalfEngine<decltype(index)::value>>(
-        queue, job, rejected, [&] { return HalfSources{.a = tensor_map_of(job.a), .b = tensor_map_of(job.b)}; });
+    launch_pipeline<HalfEngine<decltype(index)::value>>(queue, job, rejected,
+                                                        {.a = tensor_map_of(job.a), .b = tensor_map_of(job.b)});
   });
 }
 

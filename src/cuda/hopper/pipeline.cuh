@@ -180,9 +180,9 @@ __global__ void __launch_bounds__(kPipelineThreads, 1)
   if constexpr (Engine::kBlocks > 1) cute::cluster_sync();  // a peer may still be arriving at this block's barriers
 }
 
-/// make_sources() runs with the GPU's context bound to this thread, which calls to CUDA's driver need.
-template <class Engine, class MakeSources>
-void launch_pipeline(const Queue& queue, const Job& job, const WorkList& rejected, MakeSources make_sources) {
+template <class Engine>
+void launch_pipeline(const Queue& queue, const Job& job, const WorkList& rejected,
+                     const typename Engine::Sources& sources) {
   constexpr int kSharedBytes = sizeof(PipelineMemory<Engine>);
   static_assert(kSharedBytes <= kHopperSharedBytes);
   allow_shared_memory(pipelined_product<Engine>, kSharedBytes);
@@ -195,7 +195,7 @@ void launch_pipeline(const Queue& queue, const Job& job, const WorkList& rejecte
           .threads = kPipelineThreads,
           .shared_bytes = kSharedBytes,
           .cluster = Engine::kBlocks},
-         pipelined_product<Engine>, job, schedule, make_sources(), rejected);
+         pipelined_product<Engine>, job, schedule, sources, rejected);
 }
 
 }  // namespace blasalt::gpu

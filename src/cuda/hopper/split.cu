@@ -140,7 +140,7 @@ struct SplitEngine : PipelineShape<kIndex> {
 void launch_split(const Queue& queue, const Variant& variant, const Job& job, const PackedPanels& panels,
                   const WorkList& rejected) {
   const auto launch_variant = [&](auto index) {
-    launch_pipeline<SplitEngine<decltype(index)::value>>(queue, job, rejected, [&] { return panels; });
+    launch_pipeline<SplitEngine<decltype(index)::value>>(queue, job, rejected, panels);
   };
   visit_variant<ElementType::Float32, Method::SplitWgmma>(variant, launch_variant);
   visit_variant<ElementType::Complex32, Method::SplitWgmma>(variant, launch_variant);

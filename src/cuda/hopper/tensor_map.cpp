@@ -11,21 +11,10 @@
 #include "cuda/runtime.hpp"
 
 namespace blasalt::gpu {
-namespace {
-
-/// Found through the runtime, so that the library loads on machines with no driver.
-PFN_cuTensorMapEncodeTiled_v12000 find_encoder() {
-  constexpr unsigned kInterfaceVersion = 12000;
-  void* address = nullptr;
-  check(cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", &address, kInterfaceVersion, cudaEnableDefault),
-        "finding cuTensorMapEncodeTiled");
-  return reinterpret_cast<PFN_cuTensorMapEncodeTiled_v12000>(address);
-}
-
-}  // namespace
 
 CUtensorMap tensor_map_of(const Operand& panel) {
-  static const auto encode = find_encoder();
+  static const auto encode =
+      reinterpret_cast<PFN_cuTensorMapEncodeTiled_v12000>(driver_function("cuTensorMapEncodeTiled"));
   constexpr cuuint64_t kCoarseSteps = std::numeric_limits<std::uint64_t>::max() / kCoarseStride + 1;
   const Operand stored = contiguous_axis_last(panel);
   const auto count = [](Index value) { return static_cast<cuuint64_t>(value); };

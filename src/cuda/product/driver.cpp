@@ -1,5 +1,6 @@
 #include "cuda/product/driver.hpp"
 
+#include "cuda/product/blocks.hpp"
 #include "cuda/product/kernels.hpp"
 #include "cuda/product/scratch.hpp"
 
@@ -46,49 +47,38 @@ void launch_job(const Queue& queue, const Plan& plan, const Job& job, std::byte*
   if (plan.slices > 1) launch_sum_slices(queue, job, scratch.slice_sums);
 }
 
-Plan plan_without_scratch(const Product& product, const Hardware& hardware, MathMode mode) {
-  return plan_product(product, hardware, {.math_mode = mode, .may_use_scratch = false});
+void launch_blocks(const Queue& queue, const Plan& plan, const Product& whole, const Block& block, std::byte* memory) {
+  for (Index first = 0; first < whole.count(); first += block.count) {
+    for (Index row = 0; row < whole.m(); row += block.rows) {
+      for (Index col = 0; col < whole.n(); col += block.cols) {
+        launch_job(queue, plan, job_for(plan, whole, block, row, col, first), memory);
+      }
+    }
+  }
 }
 
 }  // namespace
 
-bool run_plan(const Plan& plan, const Product& product, const Queue& queue, Workspace& workspace,
-              std::size_t workspace_limit) {
+void run_plan(const Plan& plan, const Product& product, const Queue& queue, Workspace& workspace) {
   const Product whole = oriented(plan, product);
-
-  // Cut smaller until the device can spare the memory.
-  Scratch scratch;
-  std::optional<Cut> cut = cut_to_fit(plan, whole, workspace_limit);
-  while (cut && cut->scratch_bytes > 0) {
-    const std::size_t allowed = workspace.allowance(cut->scratch_bytes);
-    if (allowed == cut->scratch_bytes) scratch = workspace.take(allowed, queue.stream);
-    if (scratch) break;
-    cut = cut_to_fit(plan, whole, allowed < cut->scratch_bytes ? allowed : allowed / 2);
-  }
-  if (!cut) return false;
-
-  const Block& block = cut->block;
-  for (Index first = 0; first < whole.count(); first += block.count) {
-    for (Index row = 0; row < whole.m(); row += block.rows) {
-      for (Index col = 0; col < whole.n(); col += block.cols) {
-        launch_job(queue, plan, job_for(plan, whole, block, row, col, first), scratch.get());
-      }
-    }
-  }
-  return true;
-}
-
-Plan plan_within(const Product& product, const Hardware& hardware, MathMode mode, std::size_t workspace_limit) {
-  const Plan best = plan_product(product, hardware, {.math_mode = mode});
-  return cut_to_fit(best, oriented(best, product), workspace_limit) ? best
-                                                                    : plan_without_scratch(product, hardware, mode);
+  const Job job = job_for(plan, whole, {.rows = whole.m(), .cols = whole.n(), .count = whole.count()});
+  const Scratch scratch = workspace.require(lay_out(plan, job, nullptr).bytes, queue.stream);
+  launch_job(queue, plan, job, scratch.get());
 }
 
 void multiply(const Product& product, const Queue& queue, MathMode mode, Workspace& workspace,
               std::size_t workspace_limit) {
-  const Plan best = plan_product(product, queue.hardware, {.math_mode = mode});
-  if (run_plan(best, product, queue, workspace, workspace_limit)) return;
-  run_plan(plan_without_scratch(product, queue.hardware, mode), product, queue, workspace, 0);
+  // Ask for less until the device can spare it.
+  for (std::size_t budget = workspace_limit;;) {
+    const auto [plan, cut] = choose(product, queue.hardware, mode, budget);
+    const std::size_t allowed = workspace.allowance(cut.scratch_bytes);
+    const Scratch scratch = workspace.take(allowed == cut.scratch_bytes ? allowed : 0, queue.stream);
+    if (scratch || cut.scratch_bytes == 0) {
+      launch_blocks(queue, plan, oriented(plan, product), cut.block, scratch.get());
+      return;
+    }
+    budget = allowed < cut.scratch_bytes ? allowed : allowed / 2;
+  }
 }
 
 }  // namespace blasalt::gpu

@@ -9,14 +9,10 @@
 
 namespace blasalt::gpu {
 
-/// Queues a product in normal form. Returns false, with nothing queued, if the plan's scratch memory cannot be had.
-bool run_plan(const Plan& plan, const Product& product, const Queue& queue, Workspace& workspace,
-              std::size_t workspace_limit);
+/// Queues a product in normal form, in one piece, by a plan of the caller's. Throws OutOfMemory.
+void run_plan(const Plan& plan, const Product& product, const Queue& queue, Workspace& workspace);
 
-/// The planner's choice, or its choice among the plans that need no scratch memory if the limit leaves too little.
-Plan plan_within(const Product& product, const Hardware& hardware, MathMode mode, std::size_t workspace_limit);
-
-/// Never fails for want of memory.
+/// Queues a product in normal form. It makes do with whatever scratch memory the limit and the device allow.
 void multiply(const Product& product, const Queue& queue, MathMode mode, Workspace& workspace,
               std::size_t workspace_limit);
 

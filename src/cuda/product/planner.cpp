@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <limits>
 
 #include "cuda/product/cost.hpp"
 #include "cuda/product/split_guard.hpp"
@@ -21,12 +20,11 @@ constexpr Index kLongestDirectSum = 32;
 /// Hopper's engines count k in int.
 constexpr Index kLongestCountedK = Index{1} << 27;
 
-bool can_run(const Variant& variant, const Product& product, const Hardware& hardware, const Limits& limits) {
+bool can_run(const Variant& variant, const Product& product, const Hardware& hardware, MathMode mode) {
   if (variant.type != product.c.type) return false;
   const bool counted = product.k() <= kLongestCountedK;
-  const bool on_hopper = hardware.hopper_engines && limits.math_mode == MathMode::Default && counted;
-  const bool widen = hardware.fast_fp64 && limits.math_mode == MathMode::Default;
-  const auto read_in_place = [](const Operand& panel) { return !panel.indirect && copy_engine_reaches(panel); };
+  const bool on_hopper = hardware.hopper_engines && mode == MathMode::Default && counted;
+  const bool widen = hardware.fast_fp64 && mode == MathMode::Default;
   switch (variant.method) {
     case Method::Direct:
       return product.k() <= kLongestDirectSum;
@@ -37,10 +35,9 @@ bool can_run(const Variant& variant, const Product& product, const Hardware& har
     case Method::HalfMma:
       return true;
     case Method::HalfWgmma:
-      return on_hopper && product.k() > 0 &&
-             (limits.may_use_scratch || (read_in_place(product.a) && read_in_place(product.b.transposed())));
+      return on_hopper && product.k() > 0;
     case Method::SplitWgmma:
-      return on_hopper && limits.may_use_scratch && product.k() * parts_of(variant.type) >= kShortestSplitSum;
+      return on_hopper && product.k() * parts_of(variant.type) >= kShortestSplitSum;
   }
   return false;
 }
@@ -74,9 +71,9 @@ bool accurate_enough(const Plan& plan, const CostModel& cost, const Hardware& ha
 
 /// Calls visit(plan) for every kernel that can run the product: with k whole, and cut so as to fill the GPU.
 template <class Visit>
-void for_each_plan(const Product& product, const Hardware& hardware, const Limits& limits, Visit visit) {
+void for_each_plan(const Product& product, const Hardware& hardware, MathMode mode, Visit visit) {
   for (const Variant& variant : kVariants) {
-    if (!can_run(variant, product, hardware, limits)) continue;
+    if (!can_run(variant, product, hardware, mode)) continue;
     const bool is_split = variant.method == Method::SplitWgmma;
     const bool narrow = variant.method != Method::Direct && variant.tile.cols <= kNarrowSide;
     Plan plan{.variant = &variant,
@@ -89,7 +86,7 @@ void for_each_plan(const Product& product, const Hardware& hardware, const Limit
       if (accurate_enough(plan, cost, hardware)) visit(plan);
     };
     offer();
-    if (variant.method == Method::Direct || !limits.may_use_scratch) continue;
+    if (variant.method == Method::Direct) continue;
 
     const Index shortest = is_split ? 2 * kShortestSplitSum : kSliceGrain;
     for (const int per_multiprocessor : {1, 2, variant.resident, 2 * variant.resident, 4 * variant.resident}) {
@@ -107,17 +104,17 @@ void for_each_plan(const Product& product, const Hardware& hardware, const Limit
 
 }  // namespace
 
-Plan plan_product(const Product& product, const Hardware& hardware, const Limits& limits) {
-  Plan best{.seconds = std::numeric_limits<double>::infinity()};
-  for_each_plan(product, hardware, limits, [&](const Plan& plan) {
-    if (plan.seconds < best.seconds) best = plan;
+Plan plan_product(const Product& product, const Hardware& hardware, MathMode mode) {
+  Plan best;
+  for_each_plan(product, hardware, mode, [&](const Plan& plan) {
+    if (best.variant == nullptr || plan.seconds < best.seconds) best = plan;
   });
   return best;
 }
 
-std::vector<Plan> candidate_plans(const Product& product, const Hardware& hardware, const Limits& limits) {
+std::vector<Plan> candidate_plans(const Product& product, const Hardware& hardware, MathMode mode) {
   std::vector<Plan> plans;
-  for_each_plan(product, hardware, limits, [&](const Plan& plan) { plans.push_back(plan); });
+  for_each_plan(product, hardware, mode, [&](const Plan& plan) { plans.push_back(plan); });
   return plans;
 }
 

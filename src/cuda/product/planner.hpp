@@ -24,17 +24,12 @@ constexpr Product oriented(const Plan& plan, const Product& product) {
   return plan.transposed ? product.transposed() : product;
 }
 
-struct Limits {
-  MathMode math_mode = MathMode::Default;
-  bool may_use_scratch = true;
-};
-
 /// The plan with the lowest estimate, for a product in normal form. It depends on no entry, and on no pointer but for
 /// its alignment.
-Plan plan_product(const Product& product, const Hardware& hardware, const Limits& limits);
+Plan plan_product(const Product& product, const Hardware& hardware, MathMode mode);
 
 /// All the plans that plan_product() compares.
-std::vector<Plan> candidate_plans(const Product& product, const Hardware& hardware, const Limits& limits);
+std::vector<Plan> candidate_plans(const Product& product, const Hardware& hardware, MathMode mode);
 
 Explanation describe(const Plan& plan);
 

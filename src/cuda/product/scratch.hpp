@@ -1,8 +1,7 @@
-// What each engine keeps in scratch memory, and how a product is cut so that this fits.
+// What each engine keeps in scratch memory.
 #pragma once
 
 #include <cstddef>
-#include <optional>
 
 #include "cuda/product/job.hpp"
 #include "cuda/product/planner.hpp"
@@ -55,24 +54,5 @@ struct ScratchLayout {
 
 /// Places everything that the plan needs for a job from `base` on. With a null base only `bytes` means anything.
 ScratchLayout lay_out(const Plan& plan, const Job& job, std::byte* base);
-
-/// A part of C and of the batch. Every block takes all of k, and starts on a tile's corner, so cuts change no bit.
-struct Block {
-  Index rows;
-  Index cols;
-  Index count;
-};
-
-/// The job for one block of a product, from (row, col) of matrix `first` on; smaller at the edges.
-Job job_for(const Plan& plan, const Product& product, const Block& block, Index row = 0, Index col = 0,
-            Index first = 0);
-
-struct Cut {
-  Block block;
-  std::size_t scratch_bytes;
-};
-
-/// A large block whose scratch fits in `budget` and whose job is within kJobLimit; nothing if even one tile's does not.
-std::optional<Cut> cut_to_fit(const Plan& plan, const Product& product, std::size_t budget);
 
 }  // namespace blasalt::gpu
