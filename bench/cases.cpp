@@ -128,7 +128,7 @@ std::vector<Case> select_cases(const Selection& selection, bool on_gpu) {
   std::vector<Case> cases;
   for (const Routine& routine : routines()) {
     const std::vector<Layout> layouts = layouts_of(routine, selection, on_gpu);
-    const bool has_vectors = routine.entry && routine.entry->has(catalogue::Slot::X);
+    const bool has_vectors = routine.entry != nullptr && routine.entry->has(catalogue::Slot::X);
     for (const char letter : routine.types) {
       if (selection.types.find(letter) == std::string::npos) continue;
       const auto type = static_cast<ElementType>(kTypeLetters.find(letter));

@@ -1,8 +1,8 @@
 // Vectors and matrices past 2^31 elements.
 #include <algorithm>
 #include <cmath>
+#include <memory>
 #include <numeric>
-#include <optional>
 
 #include "expect.hpp"
 #include "handle_fixture.hpp"
@@ -28,7 +28,7 @@ class GpuHuge : public GpuTest {
     if (IsSkipped()) return;
     handle_ = make_handle(context());
     try {
-      memory_.emplace(context(), Index{kRows} * kCols);
+      memory_ = std::make_unique<Vector<float>>(context(), Index{kRows} * kCols);
     } catch (const OutOfMemory& error) {
       GTEST_SKIP() << error.what();
     }
@@ -63,7 +63,7 @@ class GpuHuge : public GpuTest {
 
  private:
   OwnedHandle handle_;
-  std::optional<Vector<float>> memory_;
+  std::unique_ptr<Vector<float>> memory_;
 };
 
 TEST_F(GpuHuge, ReductionsReachTheEnd) {
