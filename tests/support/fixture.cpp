@@ -16,6 +16,8 @@ void ContextTest::open(Device device) {
     context_ = std::make_unique<Context>(Gpu{});
     return;
   }
+  // OpenBLAS reads this as it loads. Left to spin, its idle threads would take the cores from the references.
+  setenv("OPENBLAS_THREAD_TIMEOUT", "4", 0);
   try {
     context_ = std::make_unique<Context>(Cpu{});
   } catch (const DeviceUnavailable& error) {
