@@ -159,6 +159,25 @@ __device__ __forceinline__ Complex<Real> operator+(Complex<Real> x, Complex<Real
   return {x.re + y.re, x.im + y.im};
 }
 
+/// |re| + |im|.
+template <class T>
+__device__ __forceinline__ RealOf<T> magnitude(T x) {
+  if constexpr (kIsComplex<T>) {
+    return fabs(x.re) + fabs(x.im);
+  } else {
+    return fabs(x);
+  }
+}
+
+template <class To, class From>
+__device__ __forceinline__ To converted(From x) {
+  if constexpr (kIsComplex<From>) {
+    return {static_cast<RealOf<To>>(x.re), static_cast<RealOf<To>>(x.im)};
+  } else {
+    return static_cast<To>(x);
+  }
+}
+
 /// x y + sum.
 template <class T>
 __device__ __forceinline__ T multiply_add(T x, T y, T sum) {

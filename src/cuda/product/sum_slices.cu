@@ -16,15 +16,6 @@ constexpr unsigned kSlicesPerThread = 8;  // all in flight at once
 template <class T>
 using Wide = std::conditional_t<kIsComplex<T>, Complex<double>, double>;
 
-template <class To, class From>
-__device__ __forceinline__ To converted(From x) {
-  if constexpr (kIsComplex<To>) {
-    return {static_cast<RealOf<To>>(x.re), static_cast<RealOf<To>>(x.im)};
-  } else {
-    return static_cast<To>(x);
-  }
-}
-
 /// threadIdx.x picks an entry of C. The blockDim.y threads of that entry take its slices in turn.
 template <class T>
 __global__ void __launch_bounds__(kThreads)

@@ -41,25 +41,6 @@ struct Batch {
   }
 };
 
-/// |re| + |im|.
-template <class T>
-__device__ __forceinline__ RealOf<T> magnitude(T x) {
-  if constexpr (kIsComplex<T>) {
-    return fabs(x.re) + fabs(x.im);
-  } else {
-    return fabs(x);
-  }
-}
-
-template <class To, class From>
-__device__ __forceinline__ To converted(From x) {
-  if constexpr (kIsComplex<From>) {
-    return {static_cast<RealOf<To>>(x.re), static_cast<RealOf<To>>(x.im)};
-  } else {
-    return static_cast<To>(x);
-  }
-}
-
 template <class Entry>
 struct DotReducer {
   using T = Entry;

@@ -14,16 +14,6 @@ __device__ __forceinline__ T negated(T x) {
   }
 }
 
-/// |re| + |im|.
-template <class T>
-__device__ __forceinline__ RealOf<T> magnitude(T x) {
-  if constexpr (kIsComplex<T>) {
-    return fabs(x.re) + fabs(x.im);
-  } else {
-    return fabs(x);
-  }
-}
-
 /// Between these, a number and its reciprocal both have all their digits.
 template <class T>
 inline constexpr RealOf<T> kTiny = 4 * std::numeric_limits<RealOf<T>>::min();
