@@ -4,18 +4,6 @@
 
 namespace blasalt::detail {
 
-Operand vector_of(const char* routine, const char* name, const VectorArgument& argument, Memory memory, Index size) {
-  Operand vector{.data = const_cast<void*>(argument.data),
-                 .rows = size,
-                 .cols = 1,
-                 .row_stride = argument.inc,
-                 .type = argument.type,
-                 .memory = memory};
-  check_extent(routine, name, vector);
-  if (argument.inc < 0 && size > 0) vector.offset = (1 - size) * argument.inc;
-  return vector;
-}
-
 Structured band_of(const char* routine, const MatrixArgument& argument, Memory memory, Index m, Index n, Index kl,
                    Index ku) {
   if (argument.ld <= kl || argument.ld - kl <= ku) {

@@ -45,7 +45,23 @@ inline Operand operand_after(Op op, const char* routine, MatrixNames names, cons
 }
 
 /// The view of `size` entries, which a negative increment takes from the far end.
-Operand vector_of(const char* routine, const char* name, const VectorArgument& argument, Memory memory, Index size);
+[[gnu::always_inline]] inline Operand vector_of(const char* routine, const char* name, const VectorArgument& argument,
+                                                Memory memory, Index size) {
+  constexpr Index kHarmless = Index{1} << 29U;  // its square, times the bytes of any entry, fits an Index
+  const auto from = [&](Index offset) {
+    return Operand{.data = const_cast<void*>(argument.data),
+                   .offset = offset,
+                   .rows = size,
+                   .cols = 1,
+                   .row_stride = argument.inc,
+                   .type = argument.type,
+                   .memory = memory};
+  };
+  if (size < 0 || size > kHarmless || argument.inc < -kHarmless || argument.inc > kHarmless) {
+    check_extent(routine, name, from(0));
+  }
+  return from(argument.inc < 0 && size > 0 ? (1 - size) * argument.inc : 0);
+}
 
 /// The view of an m x n matrix in band storage. The caller has checked that no size is negative.
 Structured band_of(const char* routine, const MatrixArgument& argument, Memory memory, Index m, Index n, Index kl,
@@ -57,7 +73,9 @@ inline const char* name_of(const Structured& a) { return a.packed() ? "ap" : "a"
 
 /// Refuses a null operand, unless its factor is 0 or may be.
 inline void check_scaled(const char* routine, const char* name, const Operand& operand, const AnyScalar& factor) {
-  if (factor.address == nullptr && !factor.known_to_be(0)) check_reachable(routine, name, operand, operand.memory);
+  if (operand.data == nullptr && factor.address == nullptr && !factor.known_to_be(0)) {
+    check_reachable(routine, name, operand, operand.memory);
+  }
 }
 
 /// The last row alone. It is all that counts where an increment of 0 gives every entry of an output one address.

@@ -4,15 +4,17 @@
 #include <initializer_list>
 
 #include "blas/arguments.hpp"
+#include "core/backend.hpp"
 #include "ops/run.hpp"
 
 namespace blasalt::detail {
 namespace {
 
 /// A vector of max(n, 0) entries that the routine is sure to use.
-Operand used_vector(const char* routine, const char* name, const VectorArgument& argument, Memory memory, Index n) {
+[[gnu::always_inline]] inline Operand used_vector(const char* routine, const char* name, const VectorArgument& argument,
+                                                  Memory memory, Index n) {
   const Operand vector = vector_of(routine, name, argument, memory, std::max<Index>(n, 0));
-  check_reachable(routine, name, vector, memory);
+  if (vector.data == nullptr) check_reachable(routine, name, Operand(vector), memory);  // a copy keeps it in registers
   return vector;
 }
 
@@ -54,7 +56,7 @@ Memory common_memory(const char* routine, const Context& context, std::initializ
 void map(const char* routine, const Context& context, Index n, const VectorArgument& x, const VectorArgument& y,
          VectorMap task) {
   if (n <= 0) return;
-  const Memory memory = context.memory();
+  const Memory memory = context.backend().memory();
   const bool adds = task.kind == VectorMap::Kind::Add;
   task.x = vector_of(routine, "x", x, memory, n);
   task.y = used_vector(routine, "y", y, memory, n);
@@ -69,7 +71,7 @@ void map(const char* routine, const Context& context, Index n, const VectorArgum
 
 void scal(const Context& context, Index n, const VectorArgument& x, VectorMap task) {
   if (x.inc <= 0) return;
-  task.y = used_vector("scal", "x", x, context.memory(), n);
+  task.y = used_vector("scal", "x", x, context.backend().memory(), n);
   ops::run(context, task);
 }
 
@@ -88,18 +90,16 @@ void rotm(const Context& context, Index n, const VectorArgument& x, const Vector
 
 void dot(const char* routine, const Context& context, bool conjugate_x, Index n, const VectorArgument& x,
          const VectorArgument& y, const AnyPointer& result) {
-  const Memory memory = context.memory();
-  Reduction task{.kind = Reduction::Kind::Dot,
-                 .x = used_vector(routine, "x", x, memory, n),
-                 .y = used_vector(routine, "y", y, memory, n)};
-  task.x.conjugated = conjugate_x;
-  ops::reduce(routine, context, task, result);
+  const Memory memory = context.backend().memory();
+  Operand first = used_vector(routine, "x", x, memory, n);
+  first.conjugated = conjugate_x;
+  ops::reduce(routine, context, Reduction::Kind::Dot, first, used_vector(routine, "y", y, memory, n), result);
 }
 
 void reduce(const char* routine, const Context& context, Reduction::Kind kind, Index n, const VectorArgument& x,
             const AnyPointer& result) {
-  ops::reduce(routine, context, {.kind = kind, .x = used_vector(routine, "x", x, context.memory(), x.inc > 0 ? n : 0)},
-              result);
+  const Operand vector = used_vector(routine, "x", x, context.backend().memory(), x.inc > 0 ? n : 0);
+  ops::reduce(routine, context, kind, vector, {}, result);
 }
 
 void rotg(const Context& context, ElementType type, const AnyPointer& a, const AnyPointer& b, const AnyPointer& c,

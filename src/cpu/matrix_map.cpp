@@ -73,6 +73,19 @@ void copy_scaled(T alpha, const Operand& a, const Structured& c) {
   });
 }
 
+/// y = alpha x + beta y, for factors that are not 0. Only for the widest entries does OpenBLAS's one pass beat two.
+template <class T>
+void scale_and_add(T alpha, const Line<T>& x, T beta, const Line<T>& y) {
+  if (beta != T(1)) {
+    if (std::same_as<T, std::complex<double>> && x.plain() && y.plain()) {
+      cblas_zaxpby(y.n(), &alpha, x.base(), x.inc(), &beta, y.base(), y.inc());
+      return;
+    }
+    scale(beta, y);
+  }
+  add(alpha, x, y);
+}
+
 template <class T>
 void add_matrices(T alpha, const Operand& a, T beta, const Operand& b, const Structured& c) {
   if (alpha == T(0) && beta == T(0)) {
@@ -88,8 +101,7 @@ void add_matrices(T alpha, const Operand& a, T beta, const Operand& b, const Str
       const Line<T> x = piece_of(a, j, column);
       const Line<T> y = piece_of(b, j, column);
       if (y.data == column.entries.data && x.data != y.data && !y.conjugated && x.stride == 1) {
-        if (beta != T(1)) scale(beta, y);
-        add(alpha, x, y);
+        scale_and_add(alpha, x, beta, y);
       } else {
         for (Index i = 0; i < x.size; ++i) column.entries[i] = times(alpha, x.value(i)) + times(beta, y.value(i));
       }

@@ -51,8 +51,9 @@ void write_place(const Reduction& task, Index place) {
   }
 }
 
+/// Flattened, so that the lines stay in registers.
 template <class T>
-void reduce(const Reduction& task) {
+[[gnu::flatten]] void reduce(const Reduction& task) {
   const auto x = Line<T>::of(task.x);
   switch (task.kind) {
     case Reduction::Kind::Dot:

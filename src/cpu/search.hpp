@@ -5,6 +5,7 @@
 #include <emmintrin.h>
 #endif
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -22,14 +23,16 @@ class Search {
     if (x.size == 0) return 0;
     Real best = kWorst;
     Index start = 0;
-    for (Index first = 0; first < x.size; first += kBlock) {
-      const Real candidate = extreme(x.part(first, kBlock));
-      if (better(candidate, best) != best) {
-        best = candidate;
+    const Index block = x.size < kLongBlock * 4 ? kShortBlock : kLongBlock;
+    for (Index first = 0; first < x.size; first += block) {
+      const Lanes candidates = extremes(x.part(first, block));
+      if (any(kLargest ? candidates > best : candidates < best)) {
+        for (Index lane = 0; lane < kLanes; ++lane) best = better<Real>(candidates[lane], best);
         start = first;
       }
     }
-    while (extreme(x.part(start, kPart)) != best) start += kPart;
+    start += x.stride == 1 ? lacking(best, &x[start], x.size - start, 1)
+                           : lacking(best, &x[start], x.size - start, x.stride);
     for (Index i = start; i < x.size; ++i) {
       if (magnitude(x[i]) == best) return i + 1;
     }
@@ -44,9 +47,10 @@ class Search {
   using Word = std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t>;
   using Words [[gnu::vector_size(kBytes)]] = Word;
   static constexpr Index kLanes = kBytes / sizeof(Real);
-  static constexpr Index kChains = 4;  // independent ones, which hide a comparison's latency
-  static constexpr Index kBlock = 512;
-  static constexpr Index kPart = 32;
+  static constexpr Index kChains = 4;        // independent ones, which hide a comparison's latency
+  static constexpr Index kShortBlock = 256;  // each block costs a test, and one block is read twice
+  static constexpr Index kLongBlock = 1024;
+  static constexpr Index kPart = kChains * kLanes;
   static constexpr Real kWorst = kLargest ? 0 : std::numeric_limits<Real>::infinity();
 
   /// Keeps `best` against a NaN.
@@ -60,6 +64,14 @@ class Search {
     }
 #endif
     return (kLargest ? candidate > best : candidate < best) ? candidate : best;
+  }
+
+  static bool any(Words truths) {
+#ifdef __x86_64__
+    return _mm_movemask_epi8(reinterpret_cast<__m128i>(truths)) != 0;
+#else
+    return std::bit_cast<std::array<std::uint64_t, 2> >(truths) != std::array<std::uint64_t, 2>{};
+#endif
   }
 
   /// The absolute values of the parts of as many entries as fill the lanes.
@@ -91,24 +103,34 @@ class Search {
   }
 
   /// Inlined, so that a stride of 1 gets code of its own.
-  [[gnu::always_inline]] static Real extreme(const T* entries, Index size, Index stride) {
+  [[gnu::always_inline]] static Lanes extremes(const T* entries, Index size, Index stride) {
     Lanes chains[kChains];
     for (Lanes& chain : chains) chain = Lanes{} + kWorst;
     Index i = 0;
-    for (; i + kChains * kLanes <= size; i += kChains * kLanes) {
+#pragma GCC unroll 2
+    for (; i + kPart <= size; i += kPart) {
       for (Index c = 0; c < kChains; ++c)
         chains[c] = better(magnitudes(entries + (i + c * kLanes) * stride, stride), chains[c]);
     }
     for (Index c = 1; c < kChains; ++c) chains[0] = better(chains[c], chains[0]);
-    Real best = kWorst;
-    for (Index lane = 0; lane < kLanes; ++lane) best = better<Real>(chains[0][lane], best);
-    for (; i < size; ++i) best = better(magnitude(entries[i * stride]), best);
-    return best;
+    for (; i < size; ++i) chains[0] = better(Lanes{} + magnitude(entries[i * stride]), chains[0]);
+    return chains[0];
   }
 
-  /// kWorst if every entry is NaN.
-  static Real extreme(const Line<T>& x) {
-    return x.stride == 1 ? extreme(x.data, x.size, 1) : extreme(x.data, x.size, x.stride);
+  /// The entries in the whole parts that come before the first to hold the magnitude `wanted`.
+  [[gnu::always_inline]] static Index lacking(Real wanted, const T* entries, Index size, Index stride) {
+    Index i = 0;
+    for (; i + kPart <= size; i += kPart) {
+      Lanes part = Lanes{} + kWorst;
+      for (Index c = 0; c < kChains; ++c) part = better(magnitudes(entries + (i + c * kLanes) * stride, stride), part);
+      if (any(part == wanted)) break;
+    }
+    return i;
+  }
+
+  /// The extreme of each lane: kWorst if every entry is NaN.
+  static Lanes extremes(const Line<T>& x) {
+    return x.stride == 1 ? extremes(x.data, x.size, 1) : extremes(x.data, x.size, x.stride);
   }
 };
 

@@ -66,8 +66,9 @@ void rotate_modified(const VectorMap& task, const Line<T>& x, const Line<T>& y) 
   }
 }
 
+/// Flattened, so that the lines stay in registers.
 template <class T>
-void map(const VectorMap& task) {
+[[gnu::flatten]] void map(const VectorMap& task) {
   const auto x = Line<T>::of(task.x);
   const auto y = Line<T>::of(task.y);
   switch (task.kind) {

@@ -30,7 +30,8 @@ void map(const char* routine, const Context& context, const VectorMap& task) {
       check.input_apart_from(x, y);
     }
   }
-  ops::run(context, task);
+  VectorMap checked = task;
+  ops::run(context, checked);
 }
 
 void copy(const Context& context, const AnyStructured& a, const AnyStructured& c) {
@@ -50,7 +51,8 @@ void copy(const Context& context, const AnyStructured& a, const AnyStructured& c
 
   from.mirror = to.mirror = Mirror::None;
   if (to.cols() == 1 && to.below == to.rows() - 1) {
-    ops::run(context, VectorMap{.kind = VectorMap::Kind::Copy, .x = from.entries, .y = to.entries});
+    VectorMap task{.kind = VectorMap::Kind::Copy, .x = from.entries, .y = to.entries};
+    ops::run(context, task);
   } else {
     ops::run(context, MatrixMap{.kind = MatrixMap::Kind::Copy, .a = from, .c = to});
   }

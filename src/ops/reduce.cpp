@@ -13,7 +13,7 @@ void reduce(const char* routine, const Context& context, const Reduction& task, 
     check.same_shape({"x", task.x}, {"y", task.y});
     check.input({"y", task.y});
   }
-  ops::reduce(routine, context, task, result);
+  ops::reduce(routine, context, task.kind, task.x, task.y, result);
 }
 
 Index place(const char* routine, const Context& context, const Reduction& task) {

@@ -66,7 +66,7 @@ void transpose(MatrixMap& task) {
 
 }  // namespace
 
-void run(const Context& context, VectorMap task) {
+void run(const Context& context, VectorMap& task) {
   if (task.y.empty() || changes_nothing(task)) return;
   tidy(task.x);
   tidy(task.y);
@@ -123,14 +123,11 @@ void run(const Context& context, const detail::RotationSetup& task) {
   }
 }
 
-void reduce(const char* routine, const Context& context, detail::Reduction task, const detail::AnyPointer& result) {
-  if (result.address == nullptr) detail::refuse(routine, "result is null");
-  if (result.to_int && task.x.rows > std::numeric_limits<int>::max()) {
+void run(const char* routine, const Context& context, detail::Reduction& task) {
+  if (task.result == nullptr) detail::refuse(routine, "result is null");
+  if (!task.wide_index && task.x.rows > std::numeric_limits<int>::max()) {
     detail::refuse(routine, "x has {} entries, so result must point to an Index and not to an int", task.x.rows);
   }
-  task.result = result.address;
-  task.result_memory = memory_of(context, result);
-  task.wide_index = !result.to_int;
   tidy(task.x);
   tidy(task.y);
   context.backend().run(task);
