@@ -12,6 +12,8 @@ namespace {
 
 /// For each kernel of a call, or the taking of scratch memory that comes with it.
 constexpr double kLaunchSeconds = 3e-6;
+/// Emptying the half engine's list of tiles and running through it. Neither overlaps a kernel, so each counts twice.
+constexpr int kGuardLaunches = 4;
 /// The shares of peak bandwidth that a product reaches, and a pass that converts or adds up.
 constexpr double kProductBandwidth = 0.85;
 constexpr double kPassBandwidth = 0.7;
@@ -84,7 +86,7 @@ CostModel::CostModel(const Plan& plan, const Product& product, const Hardware& h
       pass_bytes += 2 * bytes_of(panel);
       ++launches;
     }
-    if (plan.fallback != nullptr) launches += 2;
+    if (plan.fallback != nullptr) launches += kGuardLaunches;
   }
   memory_seconds_ = (input_bytes + output_bytes) / (kProductBandwidth * hardware.bytes_per_second);
   other_seconds_ = launches * kLaunchSeconds + pass_bytes / (kPassBandwidth * hardware.bytes_per_second);
