@@ -17,7 +17,6 @@
 namespace blasalt::bench {
 namespace {
 
-constexpr std::string_view kTypeLetters = "HSDCZ";  // in the order of ElementType
 constexpr std::string_view kOpLetters = "NTC";
 constexpr double kLargestCpuVolume = 1 << 30;   // the product of a shape's sizes
 constexpr double kLargestCpuOperand = 1 << 24;  // the same, where memory is the limit
@@ -90,7 +89,7 @@ std::regex compile(const std::string& filter) try { return std::regex(filter); }
 
 }  // namespace
 
-char letter_of(ElementType type) { return kTypeLetters[static_cast<std::size_t>(type)]; }
+char letter_of(ElementType type) { return catalogue::kTypeLetters[static_cast<std::size_t>(type)]; }
 
 std::string Case::typed_name() const { return letter_of(type) + routine->name; }
 std::string Case::sizes() const { return fmt::format("{}", fmt::join(shape, "x")); }
@@ -131,7 +130,7 @@ std::vector<Case> select_cases(const Selection& selection, bool on_gpu) {
     const bool has_vectors = routine.entry != nullptr && routine.entry->has(catalogue::Slot::X);
     for (const char letter : routine.types) {
       if (selection.types.find(letter) == std::string::npos) continue;
-      const auto type = static_cast<ElementType>(kTypeLetters.find(letter));
+      const auto type = static_cast<ElementType>(catalogue::kTypeLetters.find(letter));
       for (const auto& [shape, ops] : layouts) {
         for (const Index increment : has_vectors ? selection.increments : std::vector<Index>{1}) {
           const Case one{.routine = &routine, .type = type, .shape = shape, .ops = ops, .increment = increment};

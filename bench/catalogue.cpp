@@ -7,7 +7,6 @@
 namespace blasalt::catalogue {
 namespace {
 
-constexpr std::string_view kTypeLetters = "HSDCZ";  // in the order of ElementType
 constexpr std::array<std::string_view, kSlots> kSlotNames{
     "uplo", "trans", "transb", "diag", "side", "m", "n", "kl",    "ku",   "k", "lda",   "ldb",   "ldc",
     "incx", "incy",  "A",      "B",    "C",    "x", "y", "alpha", "beta", "c", "param", "result"};

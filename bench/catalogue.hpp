@@ -14,6 +14,8 @@
 
 namespace blasalt::catalogue {
 
+inline constexpr std::string_view kTypeLetters = "HSDCZ";  // in the order of ElementType
+
 /// A parameter. Alpha is also a rotation's sine, and H is rotm's five numbers.
 // clang-format off
 enum class Slot : std::uint8_t {

@@ -14,7 +14,7 @@ Cases native_tiles() {
     const Case middling = general(type, {790, 701, 100});
     cases.insert(cases.end(), {aligned(big), misaligned(with_ops(big, Op::C, Op::T)),
                                aligned(with_ops(middling, Op::T, Op::N)), with_ops(middling, Op::N, Op::C)});
-    if (type == Float16 || type == Float32 || type == Complex32) cases.push_back(large(type));
+    if (type == Float16 || is_single(type)) cases.push_back(large(type));
   }
   for (Case& test : cases) test.engine = "native";
   return cases;
@@ -89,7 +89,7 @@ Cases half_inputs() {
 
 Case large(ElementType type) {
   Case test = aligned(general(type, kLarge));
-  test.engine = type == Float16 ? "half" : type == Float32 || type == Complex32 ? "split" : "native";
+  test.engine = type == Float16 ? "half" : is_single(type) ? "split" : "native";
   return test;
 }
 

@@ -5,6 +5,7 @@
 
 #include "blas/arguments.hpp"
 #include "core/backend.hpp"
+#include "core/rotations.hpp"
 #include "ops/run.hpp"
 
 namespace blasalt::detail {
@@ -23,7 +24,7 @@ template <class T>
 void read_parameters(const T* param, VectorMap& task) {
   const T flag = param[0];
   task.parameters[0] = flag;
-  if (flag == -2) return;
+  if (flag == T{rotations::kIdentity}) return;
   if (flag != 0) {
     task.parameters[1] = param[1];
     task.parameters[4] = param[4];

@@ -20,6 +20,9 @@ struct LaunchShape {
 };
 
 inline constexpr int kUnaskedSharedBytes = 48 << 10;
+/// What a block may have of shared memory on every GPU from sm_80 on, and on Hopper.
+inline constexpr int kPortableSharedBytes = 99 << 10;
+inline constexpr int kHopperSharedBytes = 227 << 10;
 
 /// A kernel must ask for more than kUnaskedSharedBytes. Always ask for its most, as other threads may launch it too.
 template <class... Parameters>

@@ -25,6 +25,10 @@ __device__ __forceinline__ int thread_index() { return static_cast<int>(threadId
 __device__ __forceinline__ int lane_index() { return static_cast<int>(threadIdx.x % kWarpSize); }
 __device__ __forceinline__ int warp_index() { return static_cast<int>(threadIdx.x / kWarpSize); }
 
+__device__ __forceinline__ bool in_whole_warp(bool holds) {
+  return __all_sync(kWholeWarp, static_cast<int>(holds)) != 0;
+}
+
 /// Aligned only as its parts are, like std::complex. Wider accesses go through Run, after a check.
 template <class Real>
 struct Complex {
@@ -56,6 +60,10 @@ using DeviceType = std::tuple_element_t<static_cast<std::size_t>(kType),
 template <class T>
 using SumOf = std::conditional_t<std::is_same_v<T, Half>, float, T>;
 
+/// Floats are added as doubles, so that their total is rounded only once.
+template <class T>
+using Wide = std::conditional_t<kIsComplex<T>, Complex<double>, double>;
+
 /// Calls visitor(std::type_identity<T>{}) with the device type T that `type` names.
 template <class Visitor>
 void visit_device_type(ElementType type, Visitor visitor) {
@@ -65,6 +73,14 @@ void visit_device_type(ElementType type, Visitor visitor) {
   if (type == Float64) visitor(std::type_identity<DeviceType<Float64>>{});
   if (type == Complex32) visitor(std::type_identity<DeviceType<Complex32>>{});
   if (type == Complex64) visitor(std::type_identity<DeviceType<Complex64>>{});
+}
+
+/// visit_device_type, for the tasks that never hold Half.
+template <class Visitor>
+void visit_blas_type(ElementType type, Visitor visitor) {
+  visit_device_type(type, [&]<class T>(std::type_identity<T> identity) {
+    if constexpr (!std::is_same_v<T, Half>) visitor(identity);
+  });
 }
 
 /// Adjacent elements that move in as few instructions as possible.

@@ -29,7 +29,6 @@ void tidy(Structured& matrix) {
 }
 
 bool changes_nothing(const VectorMap& task) {
-  constexpr double kIdentityFlag = -2;
   switch (task.kind) {
     case VectorMap::Kind::Copy:
     case VectorMap::Kind::Swap:
@@ -39,7 +38,7 @@ bool changes_nothing(const VectorMap& task) {
     case VectorMap::Kind::Add:
       return task.alpha.known_to_be(0);
     case VectorMap::Kind::ModifiedRotate:
-      return task.parameters_address == nullptr && task.parameters[0] == kIdentityFlag;
+      return task.parameters_address == nullptr && task.parameters[0] == detail::rotations::kIdentity;
     case VectorMap::Kind::Rotate:
       break;
   }

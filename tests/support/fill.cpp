@@ -22,7 +22,7 @@ constexpr Reach kDoubleReach{.top = std::numeric_limits<double>::max_exponent - 
 
 const Reach& reach_of(ElementType type) {
   if (type == ElementType::Float16) return kHalfReach;
-  return type == ElementType::Float32 || type == ElementType::Complex32 ? kFloatReach : kDoubleReach;
+  return is_single(type) ? kFloatReach : kDoubleReach;
 }
 
 /// In (-1, 1), with all of a double's bits.

@@ -30,10 +30,6 @@ inline constexpr int kConsumerGroups = 2;
 inline constexpr int kConsumerWarps = kConsumerGroups * wgmma::kWarps;
 inline constexpr int kPipelineThreads = (kConsumerWarps + wgmma::kWarps) * kWarpSize;
 
-__device__ __forceinline__ bool in_whole_warp(bool holds) {
-  return __all_sync(kWholeWarp, static_cast<int>(holds)) != 0;
-}
-
 /// The warpgroup's number, in a form that the compiler knows to be the same across a warp.
 __device__ __forceinline__ int group_index() { return __shfl_sync(kWholeWarp, warp_index() / wgmma::kWarps, 0); }
 

@@ -9,14 +9,6 @@
 
 namespace blasalt::gpu {
 
-/// visit_device_type, for the tasks that never hold Half.
-template <class Visitor>
-void visit_blas_type(ElementType type, Visitor visitor) {
-  visit_device_type(type, [&]<class T>(std::type_identity<T> identity) {
-    if constexpr (!std::is_same_v<T, Half>) visitor(identity);
-  });
-}
-
 /// A scalar that the host has already rounded to T, or its place on the device.
 template <class T>
 class Factor {

@@ -113,7 +113,7 @@ bool suits_direct(const VectorJob& job) {
 void launch_direct(const Queue& queue, Stations& stations, const VectorJob& job) {
   const Loan loan = job.in_place ? stations.lend(queue.stream, 1, job.outputs() * size_of(job.s.entries.type)) : Loan{};
   const auto blocks = static_cast<unsigned>(ceil_div(job.outputs(), kOutputs));
-  visit_type(job, [&]<class T>() {
+  visit_blas_type(job.s.entries.type, [&]<class T>(std::type_identity<T>) {
     launch(queue, {.blocks = blocks, .threads = kDirectThreads<T>}, direct_matvec<T>, job, loan.counters(),
            loan.memory<T>());
   });

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "core/elements.hpp"
 #include "cuda/families.hpp"
 #include "cuda/matvec/tiling.hpp"
 
@@ -10,10 +11,6 @@ namespace matvec {
 namespace {
 
 constexpr Index kStubbyColumn = 8;
-
-void* address_of(const detail::Operand& operand) {
-  return static_cast<std::byte*>(operand.data) + operand.offset * static_cast<Index>(size_of(operand.type));
-}
 
 Diagonal diagonal_of(const detail::Structured& a) {
   if (a.unit_diagonal) return Diagonal::Unit;
@@ -35,11 +32,11 @@ VectorJob job_for(const detail::VectorProduct& task) {
   const Diagonal diagonal = diagonal_of(s);
   const bool apart = diagonal != Diagonal::Plain;
   const auto conjugation = [&](bool of_s) { return Conjugation{.of_x = of_s != task.x.conjugated, .of_sum = of_s}; };
-  const void* entries = address_of(s.entries);
+  const void* entries = detail::address_of(s.entries);
   return {.s = s,
           .entries = entries,
-          .x = address_of(task.x),
-          .y = address_of(task.y),
+          .x = detail::address_of(task.x),
+          .y = detail::address_of(task.y),
           .x_stride = task.x.row_stride,
           .y_stride = task.y.row_stride,
           .alpha = task.alpha,

@@ -9,18 +9,10 @@
 
 namespace blasalt::gpu::matvec {
 
-/// Calls visitor.operator()<T>() with the job's element type.
-template <class Visitor>
-void visit_type(const VectorJob& job, Visitor visitor) {
-  visit_device_type(job.s.entries.type, [&]<class T>(std::type_identity<T>) {
-    if constexpr (!std::is_same_v<T, Half>) visitor.template operator()<T>();
-  });
-}
-
 /// Calls visitor.operator()<T, kSums>() with the job's element type and sums.
 template <class Visitor>
 void visit_job(const VectorJob& job, Visitor visitor) {
-  visit_type(job, [&]<class T>() {
+  visit_blas_type(job.s.entries.type, [&]<class T>(std::type_identity<T>) {
     if (job.sums == Sums::Rows) visitor.template operator()<T, Sums::Rows>();
     if (job.sums == Sums::Cols) visitor.template operator()<T, Sums::Cols>();
     if (job.sums == Sums::Both) visitor.template operator()<T, Sums::Both>();

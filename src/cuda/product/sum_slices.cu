@@ -12,10 +12,6 @@ namespace {
 constexpr int kThreads = 512;
 constexpr unsigned kSlicesPerThread = 8;  // all in flight at once
 
-/// Floats are added as doubles, so that their total is rounded only once.
-template <class T>
-using Wide = std::conditional_t<kIsComplex<T>, Complex<double>, double>;
-
 /// threadIdx.x picks an entry of C. The blockDim.y threads of that entry take its slices in turn.
 template <class T>
 __global__ void __launch_bounds__(kThreads)

@@ -58,9 +58,6 @@ inline constexpr int kDirectRows = 4;
 inline constexpr int kNarrowSide = 16;
 /// The unit in which the L2 cache is read.
 inline constexpr int kSectorBytes = 32;
-/// What a block may have of shared memory on every GPU from sm_80 on, and on Hopper.
-inline constexpr int kPortableSharedBytes = 99 << 10;
-inline constexpr int kHopperSharedBytes = 227 << 10;
 
 constexpr int parts_of(ElementType type) { return is_complex(type) ? 2 : 1; }
 constexpr ElementType sum_type_of(ElementType type) {

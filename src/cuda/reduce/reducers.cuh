@@ -44,7 +44,7 @@ struct Batch {
 template <class Entry>
 struct DotReducer {
   using T = Entry;
-  using Partial = std::conditional_t<kIsComplex<T>, Complex<double>, double>;
+  using Partial = Wide<T>;
   using Answer = T;
   static constexpr bool kReadsY = true;
   static constexpr RealOf<T> kPadding = 0;

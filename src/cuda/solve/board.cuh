@@ -36,7 +36,7 @@ class Board {
 
   /// Unknown i, once every lane's is posted. An earlier look at it saves a load if it was in time.
   [[nodiscard]] __device__ T await(Index i, Parts seen) const {
-    while (!in_all_lanes(seen.at[0] != 0 && seen.at[kParts - 1] != 0)) seen = look(i);
+    while (!in_whole_warp(seen.at[0] != 0 && seen.at[kParts - 1] != 0)) seen = look(i);
 #pragma unroll
     for (int part = 0; part < kParts; ++part) seen.at[part] = ~seen.at[part];
     return cuda::std::bit_cast<T>(seen);

@@ -84,7 +84,7 @@ __global__ void __launch_bounds__(kNarrowWarps<T>* kWarpSize, 1)
       divisor = Divisor(diagonal);
       return divisor.reciprocal();
     });
-    const bool scaled = in_all_lanes(safe && divisor.in_range());
+    const bool scaled = in_whole_warp(safe && divisor.in_range());
     if (!scaled) prepare_columns(system, first, tile, [] { return T{1}; });
     const Substitution<T> substitution(tile, tile, static_cast<int>(system.below()), divisor);
 

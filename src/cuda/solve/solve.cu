@@ -33,9 +33,8 @@ void launch_for(const Queue& queue, Stations& stations, const System<T>& system)
 }  // namespace solve
 
 void run(const Queue& queue, Stations& stations, const detail::VectorSolve& task) {
-  visit_device_type(task.x.type, [&]<class T>(std::type_identity<T>) {
-    if constexpr (!std::is_same_v<T, Half>) solve::launch_for(queue, stations, solve::System<T>(task));
-  });
+  visit_blas_type(task.x.type,
+                  [&]<class T>(std::type_identity<T>) { solve::launch_for(queue, stations, solve::System<T>(task)); });
 }
 
 }  // namespace blasalt::gpu

@@ -1,6 +1,7 @@
 // How the lanes of a warp, and the warps of a block, reach one another.
 #pragma once
 
+#include "cuda/launch.cuh"
 #include "cuda/numbers.cuh"
 
 namespace blasalt::gpu::solve {
@@ -12,10 +13,6 @@ __device__ __forceinline__ T from_lane(int lane, T x) {
   } else {
     return __shfl_sync(kWholeWarp, x, lane);
   }
-}
-
-__device__ __forceinline__ bool in_all_lanes(bool holds) {
-  return __all_sync(kWholeWarp, static_cast<int>(holds)) != 0;
 }
 
 /// x, which is the same in every lane, and now the compiler knows it. Where it fears that lanes part ways, it compiles
@@ -36,8 +33,7 @@ __device__ __forceinline__ void meet(int barrier, int threads) {
 /// The block's dynamic shared memory, as one object.
 template <class Shared>
 __device__ __forceinline__ Shared& dynamic_shared() {
-  constexpr std::size_t kOnEveryGpu = 99 << 10;
-  static_assert(sizeof(Shared) <= kOnEveryGpu);
+  static_assert(sizeof(Shared) <= kPortableSharedBytes);
   extern __shared__ uint4 memory[];
   return *reinterpret_cast<Shared*>(memory);
 }
